@@ -1,0 +1,70 @@
+"""Train one model on one core, with checkpoints, and export it to ONNX."""
+
+import time
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+from calibration.training.muon import Muon
+from calibration.training.tasks import TASKS
+
+_MATRIX_RATE, _OTHER_RATE = 0.012, 0.004
+_WARM_UP, _COOL_DOWN = 100, 0.6  # steps; share of the run
+_CHECKPOINT_EVERY = 250  # steps
+
+
+def fit(name: str, cache: Path, steps: int | None = None) -> nn.Module:
+    """Carries on from the checkpoint in `cache`, if there is one."""
+    task, checkpoint = TASKS[name], cache / f"{name}.pt"
+    steps = steps or task.steps
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    net = task.net()
+    matrices, others = (
+        [p for key, p in net.named_parameters() if key.endswith("matrix") == wanted] for wanted in (True, False)
+    )
+    optimisers = [Muon(matrices), torch.optim.AdamW(others, weight_decay=0, fused=True)]
+    parts: list[nn.Module | torch.optim.Optimizer] = [net, *optimisers]
+    done = 0
+    if checkpoint.exists():
+        done, states = torch.load(checkpoint)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+    sample, totals, started = task.sampler(cache), Counter[str](), time.monotonic()
+    for step in range(done + 1, steps + 1):
+        rng = np.random.default_rng(step)
+        inputs, *truth = (
+            torch.from_numpy(np.stack(column)).float()
+            for column in zip(*(sample(rng) for _ in range(task.batch)), strict=True)
+        )
+        losses = task.losses(net(inputs), *truth)
+        torch.autograd.backward(sum(losses.values(), torch.zeros(())))
+        pace = min(1, step / _WARM_UP, (steps - step + 1) / (_COOL_DOWN * steps))
+        for optimiser, rate in zip(optimisers, (_MATRIX_RATE, _OTHER_RATE), strict=True):
+            optimiser.param_groups[0]["lr"] = rate * pace
+            optimiser.step()
+            optimiser.zero_grad()
+        totals.update({key: loss.item() for key, loss in losses.items()})
+        if step % _CHECKPOINT_EVERY == 0 or step == steps:
+            torch.save((step, [part.state_dict() for part in parts]), partial := checkpoint.with_suffix(".partial"))
+            partial.replace(checkpoint)
+            means = " ".join(f"{key} {total / (step - done):.3f}" for key, total in totals.items())
+            print(f"{name} {step}/{steps}: {means} ({time.monotonic() - started:.0f} s)", flush=True)
+            # Shards that were drawn meanwhile join in.
+            done, sample, totals = step, task.sampler(cache), Counter()
+    return net
+
+
+def export(name: str, net: nn.Module, folder: Path) -> None:
+    free = {0: "strips"} if name == "letters" else {0: "pictures", 2: "height", 3: "width"}
+    torch.onnx.export(
+        net.eval(),
+        (torch.zeros(TASKS[name].input_shape),),
+        folder / f"{name}.onnx",
+        input_names=["input"],
+        dynamic_axes={"input": free},
+        dynamo=False,  # the newer exporter writes source paths into the file
+    )

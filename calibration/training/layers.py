@@ -1,0 +1,97 @@
+"""Convolutions that train quickly on a CPU.
+
+PyTorch's CPU kernels for a convolution's gradients run at a third of the speed of its forward kernel,
+or less, on Arm. Both gradients are convolutions themselves, so they go through the forward kernel here.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+
+def _convolve(inputs: Tensor, kernels: Tensor, padding: tuple[int, int]) -> Tensor:
+    inputs, kernels = (tensor.contiguous(memory_format=torch.channels_last) for tensor in (inputs, kernels))
+    return functional.conv2d(inputs, kernels, padding=padding)
+
+
+class _SameSizeConvolution(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, inputs: Tensor, kernels: Tensor, padding: tuple[int, int]) -> Tensor:
+        ctx.save_for_backward(inputs, kernels)
+        ctx.padding = padding
+        return _convolve(inputs, kernels, padding)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None]:
+        (inputs, kernels), (gradient,) = ctx.saved_tensors, gradients
+        to_inputs = _convolve(gradient, kernels.flip(2, 3).transpose(0, 1), ctx.padding)
+        to_kernels = _convolve(inputs.transpose(0, 1), gradient.transpose(0, 1), ctx.padding).transpose(0, 1)
+        return to_inputs, to_kernels, None
+
+
+class Conv(nn.Module):
+    """Convolution, batch norm and ReLU. The weights are a matrix, which is what the Muon optimiser takes."""
+
+    def __init__(
+        self,
+        inputs: int,
+        outputs: int,
+        kernel: tuple[int, int] = (3, 3),
+        stride: tuple[int, int] = (1, 1),
+        residual: bool = False,
+    ) -> None:
+        super().__init__()
+        self.kernel, self.stride, self.residual = kernel, stride, residual
+        self.padding = ((kernel[0] - stride[0]) // 2, (kernel[1] - stride[1]) // 2)
+        fan_in = inputs * kernel[0] * kernel[1]
+        self.matrix = nn.Parameter(torch.randn(outputs, fan_in) / fan_in**0.5)
+        self.norm = nn.BatchNorm2d(outputs, momentum=0.02)
+
+    def _patches(self, inputs: Tensor) -> Tensor:
+        (high, wide), (down, across) = self.kernel, self.stride
+        pixels = inputs.permute(0, 2, 3, 1)
+        if self.kernel == self.stride:
+            return pixels.unflatten(2, (-1, wide)).unflatten(1, (-1, high)).transpose(2, 3).flatten(3)
+        pixels = functional.pad(pixels, (0, 0, self.padding[1], self.padding[1], self.padding[0], self.padding[0]))
+        return pixels.unfold(1, high, down).unfold(2, wide, across).permute(0, 1, 2, 4, 5, 3).flatten(3)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        kernels = self.matrix.view(self.norm.num_features, *self.kernel, -1).permute(0, 3, 1, 2)
+        if not self.training:
+            mixed = functional.conv2d(inputs, kernels, stride=self.stride, padding=self.padding)
+        elif self.stride == (1, 1) and self.kernel != (1, 1):
+            mixed = _SameSizeConvolution.apply(inputs, kernels, self.padding)
+        else:
+            mixed = functional.linear(self._patches(inputs), self.matrix).permute(0, 3, 1, 2)
+        normal = self.norm(mixed)
+        return torch.relu_(normal + inputs if self.residual else normal)
+
+
+class Head(nn.Linear):
+    """A linear output at every place of a feature map."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        if self.training:
+            return super().forward(input.permute(0, 2, 3, 1)).permute(0, 3, 1, 2)
+        return functional.conv2d(input, self.weight[..., None, None], self.bias)
+
+
+def stage(inputs: int, outputs: int, depth: int, stride: tuple[int, int] = (2, 2)) -> nn.Sequential:
+    """Shrink the map, then look around `depth` times."""
+    return nn.Sequential(
+        Conv(inputs, outputs, stride, stride), *(Conv(outputs, outputs, residual=True) for _ in range(depth))
+    )
+
+
+class Rise(nn.Module):
+    """Bring a coarse map's context back to the map of twice its size."""
+
+    def __init__(self, coarse: int, fine: int) -> None:
+        super().__init__()
+        self.narrow, self.mix = Conv(coarse, fine, (1, 1)), Conv(fine, fine, residual=True)
+
+    def forward(self, coarse: Tensor, fine: Tensor) -> Tensor:
+        mixed: Tensor = self.mix(fine + functional.interpolate(self.narrow(coarse), scale_factor=2.0))
+        return mixed

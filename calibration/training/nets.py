@@ -1,0 +1,69 @@
+"""The three models. Their outputs are described where the product reads them."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from calibration.training.layers import Conv, Head, Rise, stage
+from scanner.ink.alphabet import SYMBOLS
+
+
+class CrossingNet(nn.Module):
+    """Where a drawn or printed grid's lines cross: see `scanner.ink.crossings`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.eighth = nn.Sequential(Conv(1, 16, (6, 6), (4, 4)), stage(16, 32, 1))
+        self.sixteenth, self.coarsest = stage(32, 48, 2), stage(48, 64, 3)
+        self.rise, self.rise_again, self.head = Rise(64, 48), Rise(48, 32), Head(32, 12)
+        nn.init.constant_(self.head.bias[:4], -4)
+
+    def forward(self, ink: Tensor) -> Tensor:
+        eighth = self.eighth(ink)
+        sixteenth = self.sixteenth(eighth)
+        return functional.pixel_shuffle(
+            self.head(self.rise_again(self.rise(self.coarsest(sixteenth), sixteenth), eighth)), 2
+        )
+
+
+class SheetNet(nn.Module):
+    """Links, marks and where the writing is: see `scanner.townbyturn.marks`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.eighth = nn.Sequential(Conv(2, 24, (6, 6), (4, 4)), stage(24, 40, 2))
+        self.sixteenth, self.coarsest = stage(40, 64, 3), stage(64, 96, 2)
+        self.rise, self.rise_again, self.maps = Rise(96, 64), Rise(64, 40), Head(40, 14)
+        self.gather, self.think, self.lattice = Conv(64, 96, (2, 2), (2, 2)), Conv(4 * 96, 96, (1, 1)), Head(96, 8)
+        nn.init.constant_(self.maps.bias[:1], -3)
+
+    def forward(self, sheet: Tensor) -> tuple[Tensor, Tensor]:
+        eighth = self.eighth(sheet)
+        sixteenth = self.sixteenth(eighth)
+        coarsest = self.coarsest(sixteenth)
+        sixteenth = self.rise(coarsest, sixteenth)
+        # Link middles and cell centres lie where four places of the coarsest map meet.
+        quarters = coarsest + self.gather(sixteenth)
+        around = torch.cat(
+            [quarters[:, :, y, x] for y in (slice(-1), slice(1, None)) for x in (slice(-1), slice(1, None))], 1
+        )
+        return self.lattice(self.think(around)), self.maps(self.rise_again(sixteenth, eighth))
+
+
+class LetterNet(nn.Module):
+    """A line of writing as 32 frames of letter scores: see `scanner.ink.letters`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            Conv(1, 40, (8, 8), (4, 4)),
+            Conv(40, 40, residual=True),
+            stage(40, 64, 2, (2, 1)),
+            Conv(64, 128, (4, 1), (4, 1)),
+            *(Conv(128, 128, (1, 3), residual=True) for _ in range(3)),
+            Head(128, len(SYMBOLS)),
+        )
+
+    def forward(self, strips: Tensor) -> Tensor:
+        scores: Tensor = self.layers(strips)
+        return scores[:, :, 0].transpose(1, 2)

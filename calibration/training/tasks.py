@@ -1,0 +1,152 @@
+"""What each model is shown in training, and what it is marked on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from calibration.generator.ink import noise
+from calibration.generator.strokes import Rng, chance, log_uniform, pick, rotation
+from calibration.training.examples import Shards
+from calibration.training.nets import CrossingNet, LetterNet, SheetNet
+from scanner.ink.alphabet import NOT_TEXT, SYMBOLS, spell
+from scanner.ink.arrays import Floats, Pixels
+from scanner.ink.crossings import crossing_input
+from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, strip_input
+from scanner.townbyturn.marks import sheet_input
+
+Sampler: TypeAlias = Callable[[Rng], list[Floats]]
+Losses: TypeAlias = dict[str, Tensor]
+_bce = functional.binary_cross_entropy_with_logits
+
+
+@dataclass(frozen=True)
+class Task:
+    net: Callable[[], nn.Module]
+    sampler: Callable[[Path], Sampler]
+    losses: Callable[..., Losses]
+    batch: int
+    steps: int
+    input_shape: tuple[int, ...]
+
+
+def _retoned(rng: Rng, grey: Pixels) -> Pixels:
+    return cv2.LUT(grey, (255 * np.linspace(0, 1, 256) ** log_uniform(rng, 0.65, 1.5)).round().astype(np.uint8))
+
+
+def _crossing_sampler(cache: Path) -> Sampler:
+    drawn, real = (Shards(list(cache.glob(f"{kind}-*")), "photo", "crossings") for kind in ("photos", "real"))
+    side = 256
+    at = np.arange(side // 4) * 4 + 1.5
+
+    def sample(rng: Rng) -> list[Floats]:
+        is_real = bool(real.shards) and chance(rng, 0.1)
+        photo, crossings = (real if is_real else drawn).draw(rng)
+        crossings = crossings[crossings[:, 2] >= 0]
+        centre = (crossings[:, :2].mean(0) if len(crossings) else (224, 168)) + rng.normal(0, 35, 2)
+        turn = rotation(int(rng.integers(4)) * np.pi / 2 + rng.normal(0, 0.2 if is_real else 0.05)) * (
+            1,
+            pick(rng, (-1, 1)),
+        )
+        turn *= log_uniform(rng, 0.75, 1.7 if is_real else 1.15)
+        shift = side / 2 - centre @ turn
+        crop = cv2.warpAffine(photo, np.c_[turn.T, shift], (side, side), borderMode=cv2.BORDER_REPLICATE)
+        if is_real and chance(rng, 0.5):
+            crop = cv2.GaussianBlur(crop, (0, 0), rng.uniform(0.5, 2.2))
+        truth = np.zeros((3, len(at), len(at)), np.float32)
+        points = crossings[:, :2] @ turn + shift
+        across, down = (np.exp(-0.5 * ((at - points[:, axis, None]) / 3.6) ** 2) for axis in (0, 1))
+        for edges in range(3):
+            truth[edges] = down[crossings[:, 2] >= edges].T @ across[crossings[:, 2] >= edges]
+        return [crossing_input(_retoned(rng, crop)), truth.clip(0, 1)]
+
+    return sample
+
+
+def _crossing_losses(scores: Tensor, truth: Tensor) -> Losses:
+    heat = truth[:, :1]
+    kinds = _bce(scores[:, 1:], truth[:, 1:] / heat.clamp(min=1e-4), reduction="none")
+    return {"heat": 30 * _bce(scores[:, :1], heat), "edges": 10 * (kinds * heat).mean()}
+
+
+def _sheet_sampler(cache: Path) -> Sampler:
+    shards = Shards(list(cache.glob("sheets-*")), "sheet", "lattice", "text", "ink")
+
+    def sample(rng: Rng) -> list[Floats]:
+        arrays = shards.draw(rng)
+        for _ in range(2):  # a mirroring and a transposing, each perhaps, twice over, give all eight symmetries
+            if chance(rng, 0.5):
+                arrays[2][[1, 6, 7]] *= -1
+                arrays = [array[..., ::-1] for array in arrays]
+            if chance(rng, 0.5):
+                arrays[2] = arrays[2][[0, 2, 1, 3, 4, 5, 6, 8, 7]]
+                arrays[2][5] *= -1
+                arrays = [array.swapaxes(-1, -2) for array in arrays]
+        sheet, lattice, text, ink = arrays
+        return [sheet_input(_retoned(rng, np.ascontiguousarray(sheet))), lattice, text, ink * np.float32(1 / 255)]
+
+    return sample
+
+
+def _sheet_losses(outputs: tuple[Tensor, Tensor], lattice: Tensor, text: Tensor, ink: Tensor) -> Losses:
+    places, maps = outputs
+    is_link = lattice[:, :3].sum(1)
+    labelled = is_link.amax((1, 2))[:, None, None, None]  # sheets moved to show their margin carry no lattice
+    cells, heat = (slice(None), slice(3, None), slice(1, None, 2), slice(1, None, 2)), text[:, :1]
+    return {
+        "links": -25 * (places[:, :3].log_softmax(1) * lattice[:, :3]).sum(1).mean(),
+        "hidden": 4 * (_bce(places[:, 3], lattice[:, 3], reduction="none") * is_link).mean(),
+        "cells": 6 * (_bce(places[cells], lattice[cells], reduction="none") * labelled).mean(),
+        "heat": 12 * _bce(maps[:, :1], heat),
+        "boxes": 16
+        * (functional.smooth_l1_loss(maps[:, 1:7], text[:, 1:7], reduction="none", beta=0.1) * heat).mean()
+        * 4,
+        "facing": 8 * (functional.mse_loss(maps[:, 7:9], text[:, 7:9], reduction="none") * heat).mean(),
+        "ink": 6 * _bce(maps[:, 9:], ink),
+    }
+
+
+def _letter_sampler(cache: Path) -> Sampler:
+    shards = Shards(list(cache.glob("sheets-*")), "strip", "label")
+    shape = (STRIP_HEIGHT, STRIP_WIDTH)
+    xs, ys = np.meshgrid(*(np.arange(side, dtype=np.float32) - (side - 1) / 2 for side in shape[::-1]))
+
+    def sample(rng: Rng) -> list[Floats]:
+        strip, label = shards.draw(rng)
+        text = label.item().decode()
+        wide, high, lean, slope, right, down = (rng.normal(size=6) * (0.06, 0.09, 0.15, 0.025, 3, 1.5)).tolist()
+        map_x = xs * (1.01 + wide) + ys * lean + (right + 79.5) + noise(rng, shape, 12)
+        map_y = ys * (1.01 + high) + xs * slope + (down + 21.5) + 0.8 * noise(rng, shape, 12)
+        strip = cv2.remap(strip, map_x, map_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        if len(text) > 2 and chance(rng, 0.07):
+            strip, text = cv2.flip(strip, pick(rng, (-1, -1, 0, 1))), NOT_TEXT
+        symbols = [SYMBOLS.index(NOT_TEXT)] if text == NOT_TEXT else spell(text)
+        return [strip_input(_retoned(rng, strip)), np.array(symbols + [0] * (16 - len(symbols)))]
+
+    return sample
+
+
+def _letter_losses(scores: Tensor, symbols: Tensor) -> Losses:
+    frames = torch.full((len(scores),), scores.shape[1])
+    loss = functional.ctc_loss(
+        scores.log_softmax(2).transpose(0, 1),
+        symbols.long(),
+        frames,
+        (symbols > 0).sum(1),
+        reduction="sum",
+        zero_infinity=True,
+    )
+    return {"letters": loss / len(scores)}
+
+
+TASKS = {
+    "crossings": Task(CrossingNet, _crossing_sampler, _crossing_losses, 16, 12_000, (1, 1, 352, 448)),
+    "sheet": Task(SheetNet, _sheet_sampler, _sheet_losses, 12, 20_000, (1, 2, 320, 320)),
+    "letters": Task(LetterNet, _letter_sampler, _letter_losses, 64, 25_000, (2, 1, STRIP_HEIGHT, STRIP_WIDTH)),
+}

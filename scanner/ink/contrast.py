@@ -1,0 +1,31 @@
+"""Separate ink from paper, whatever the light. Every model sees its input through this."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from scanner.ink.arrays import Floats, Pixels
+
+FAINTEST_INK = 0.10  # share of the paper's light; below this, gain would only enlarge noise
+INKED_SHARE = 0.015  # the darkest share of a picture that is taken to be full-strength ink
+
+
+def bare_paper(grey: Pixels, widest_stroke: int) -> Pixels:
+    """The picture with every stroke up to `widest_stroke` pixels (odd) wiped off, and its shadows kept."""
+    return cv2.morphologyEx(cv2.blur(grey, (3, 3)), cv2.MORPH_CLOSE, np.ones((widest_stroke, widest_stroke), np.uint8))
+
+
+@cache
+def _curve(full_strength: int) -> Floats:
+    # The square root keeps pencil visible beside a printed black grid.
+    strength = (255 - np.arange(256)) / full_strength
+    return (np.sqrt(strength.clip(0, 2) + 0.04) - 0.2).astype(np.float32)
+
+
+def ink_strength(grey: Pixels, paper: Pixels) -> Floats:
+    """float32 H×W: 0 on bare paper, about 0.8 on the picture's strong ink."""
+    light = cv2.divide(grey, cv2.max(paper, np.ones_like(paper)), scale=255)
+    counts = cv2.calcHist([light], [0], None, [256], [0, 256]).cumsum()
+    strong = 255 - int(np.searchsorted(counts, INKED_SHARE * light.size))
+    return cv2.LUT(light, _curve(max(strong, int(255 * FAINTEST_INK))))
