@@ -8,7 +8,11 @@ class TownscanError(Exception):
 
 
 class UnreadableFileError(TownscanError):
-    """A file that is missing, empty, damaged, too large or no picture."""
+    """A file that is missing, empty, damaged or too large."""
+
+
+class NotAPictureError(UnreadableFileError):
+    """A file in no format that holds a picture."""
 
 
 class WrongCallError(TownscanError, ValueError):

@@ -20,7 +20,7 @@ from calibration.generator.strokes import Rng, bounds, chance, log_uniform, pick
 from calibration.generator.town import draw_town
 from scanner.ink.alphabet import NOT_TEXT
 from scanner.ink.arrays import Floats, Pixels, Points
-from scanner.ink.strips import TextBox
+from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, TextBox, cut_strip
 from scanner.townbyturn.rules.cells import CELLS, LINKS
 
 Examples: TypeAlias = dict[str, list[NDArray[np.generic]]]
@@ -107,17 +107,7 @@ def _ink_truth(drawing: Drawing, flat: FlatRendering) -> Pixels:
 
 def _strip(flat: FlatRendering, box: TextBox) -> Pixels:
     height, width = STRIP_SHAPE
-    corners = flat.mapping(box.window((width / 128, height / 32)))[:3]
-    matrix = cv2.getAffineTransform(
-        np.array([[0, 0], [width, 0], [width, height]], np.float32) - 0.5, corners.astype(np.float32)
-    )
-    return cv2.warpAffine(
-        flat.grey,
-        matrix,
-        (width, height),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
+    return cut_strip(flat.grey, flat.mapping(box.window((width / STRIP_WIDTH, height / STRIP_HEIGHT))), STRIP_SHAPE)
 
 
 def sheet_examples(rng: Rng, library: Library, count: int) -> Examples:

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from scanner.ink.arrays import Floats, Pixels, Points
@@ -31,6 +32,14 @@ class TextBox(NamedTuple):
         width = max(1.1 * self.length + 0.1, 2 * height)  # short words are stretched, but at most twofold
         half = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (width * grow[0] / 2, height * grow[1] / 2)
         return half @ self.axes() + (self.x, self.y)
+
+
+def cut_strip(grey: Pixels, corners: Points, shape: tuple[int, int] = (STRIP_HEIGHT, STRIP_WIDTH)) -> Pixels:
+    """The parallelogram whose corners, in pixels, go clockwise from the top left."""
+    height, width = shape
+    frame = np.array([[0, 0], [width, 0], [width, height]], np.float32) - 0.5
+    matrix = cv2.getAffineTransform(frame, corners[:3].astype(np.float32))
+    return cv2.warpAffine(grey, matrix, (width, height), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE)
 
 
 def strip_input(strip: Pixels) -> Floats:

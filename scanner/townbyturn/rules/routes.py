@@ -5,26 +5,69 @@ from itertools import combinations
 
 from scanner.graph import Graph
 from scanner.townbyturn.rules.cards import Card
-from scanner.townbyturn.rules.cells import CELLS, LINKS, Cell, Link
+from scanner.townbyturn.rules.cells import CELLS, LINKS, SIZE, Cell, Link
+
+_BIT = {cell: 1 << index for index, cell in enumerate(CELLS)}
 
 
-def shortest_network(stops: Iterable[Cell], avoid: Collection[Cell] = ()) -> frozenset[Link] | None:
-    """A network of fewest roads through all of `stops`, or None if `avoid` walls one of them in.
+def _ways(links: Iterable[Link]) -> tuple[int, int]:
+    """As bits, the cells that have a link downwards and those that have one to the right."""
+    down, right = 0, 0
+    for first, second in links:
+        down |= _BIT[first] * (first.column == second.column)
+        right |= _BIT[first] * (first.row == second.row)
+    return down, right
 
-    A tree has one road fewer than it has cells, so this looks for the fewest extra cells that connect the stops.
+
+def _pieces(cells: int, ways: tuple[int, int]) -> int:
+    """How many networks the cells fall into. Bits, because a search asks this of up to 2,048 sets."""
+    (down, right), count = ways, 0
+    while cells:
+        piece, grown = 0, cells & -cells
+        while grown != piece:
+            piece = grown
+            grown = cells & (piece | (piece & down) << 1 | (piece >> 1) & down | (piece & right) << SIZE | (piece >> SIZE) & right)
+        cells, count = cells ^ piece, count + 1
+    return count
+
+
+def _spanning_tree(cells: set[Cell], roads: Collection[Link]) -> frozenset[Link]:
+    tree: list[Link] = []
+    for link in sorted(LINKS, key=lambda link: link not in roads):
+        if cells.issuperset(link) and link.second not in Graph(tree).network(link.first):
+            tree.append(link)
+    return frozenset(tree)
+
+
+def shortest_network(
+    stops: Iterable[Cell], avoid: Collection[Cell] = (), roads: Collection[Link] = (), limit: int = len(LINKS)
+) -> frozenset[Link] | None:
+    """A network through all of `stops` that needs the fewest links besides `roads`, and has at most `limit`.
+
+    None if there is none. A tree has one link fewer than it has cells, so the search is over sets of cells.
     """
-    needed = sorted(set(stops))
-    spare = [cell for cell in CELLS if cell not in needed and cell not in avoid]
-    for count in range(len(spare) + 1):
+    needed = set(stops)
+    spare, base = [_BIT[cell] for cell in CELLS if cell not in needed and cell not in avoid], sum(map(_BIT.__getitem__, needed))
+    anywhere, drawn = _ways(LINKS), _ways(roads)
+    floor = len(Graph(road for road in roads if not any(cell in avoid for cell in road)).networks(needed))
+    best, fewest = None, len(CELLS) + 1
+    for count in range(min(len(spare), limit + 1 - len(needed)) + 1):
+        # Each cell beyond those that have roads is a piece of its own, so larger sets cannot do better.
+        if fewest <= max(floor, len(needed) + count - len(roads)):
+            break
         for extra in combinations(spare, count):
-            cells = {*needed, *extra}
-            graph = Graph(link for link in LINKS if cells.issuperset(link))
-            if graph.network(needed[0]) == cells:
-                routes = [graph.route(cell, needed[0]) or [] for cell in cells]
-                return frozenset(Link.between(*route[:2]) for route in routes if len(route) > 1)
-    return None
+            cells = base + sum(extra)
+            if _pieces(cells, anywhere) == 1 and (pieces := _pieces(cells, drawn)) < fewest:
+                best, fewest = cells, pieces
+    return None if best is None else _spanning_tree({cell for cell in CELLS if _BIT[cell] & best}, roads)
 
 
 def best_network(card: Card) -> frozenset[Link] | None:
     """A shortest network for the card that stays out of its CLOSED cell."""
     return shortest_network(card.stops, {card.closed})
+
+
+def missing_links(stops: Collection[Cell], roads: frozenset[Link], rather_avoid: Collection[Cell] = ()) -> frozenset[Link]:
+    """The fewest links that would join `stops`, keeping out of `rather_avoid` where that costs nothing."""
+    networks = (shortest_network(stops, avoid, roads) for avoid in dict.fromkeys((tuple(rather_avoid), ())))
+    return min((network - roads for network in networks if network is not None), key=len)

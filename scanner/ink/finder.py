@@ -1,0 +1,82 @@
+"""Find every grid of a given size on a page. Nothing here knows any game."""
+
+import cv2
+import numpy as np
+
+from scanner.ink.arrays import Pixels
+from scanner.ink.crossings import Crossings, find_crossings
+from scanner.ink.flatten import shrunk
+from scanner.ink.grid import Grid, project
+from scanner.ink.lattice import Lattice, find_lattices, grids_in
+from scanner.intake.page import Page
+
+WORKING_SIDE = 1000  # pixels; a quarter of a 12-megapixel photo, which JPEG decodes cheaply
+_LOOKS = (448, 896, 256)  # pixels on the longer side: the usual look, one for small grids, one for blurred ones
+_CLEAR = 0.9  # the quality that needs no closer look
+_CLOSE_SIDE, _MOST_CLOSE_LOOKS = 384, 4  # pixels; a count
+_SMALL_CELL = 20  # pixels; below this, crossings are placed too coarsely
+
+
+def _best_apart(grids: list[Grid]) -> list[Grid]:
+    """Best first, without any that lies on a better one. Of two equally good grids the larger is the subject."""
+    kept: list[Grid] = []
+    for grid in sorted(grids, key=lambda grid: -grid.quality * grid.cell_pixels**0.1):
+        outline, area = grid.corners.astype(np.float32), (grid.cell_pixels * grid.size) ** 2
+        if all(cv2.intersectConvexConvex(outline, other.corners.astype(np.float32))[0] < 0.15 * area for other in kept):
+            kept.append(grid)
+    return kept
+
+
+def _grids(crossings: Crossings, lattices: list[Lattice], size: int, grey: Pixels) -> list[Grid]:
+    return [grid for lattice in lattices for grid in grids_in(crossings, lattice, size, (grey.shape[1], grey.shape[0]))]
+
+
+def _look_closer(grey: Pixels, lattice: Lattice, size: int) -> list[Grid]:
+    """Straighten and enlarge the surroundings of a lattice, and look for crossings there."""
+    low, high = lattice.nodes.min(0), lattice.nodes.max(0)
+    reach = max((high - low).max() / 2, size - (high - low).min() / 2) + 1.2
+    step, origin = 2 * reach / _CLOSE_SIDE, (low + high) / 2 - reach
+    to_photo = lattice.homography @ np.array([[step, 0, origin[0]], [0, step, origin[1]], [0, 0, 1]])
+    doubled = to_photo @ np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
+    view = cv2.warpPerspective(grey, doubled, (2 * _CLOSE_SIDE,) * 2, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE)
+    seen = find_crossings(shrunk(view, _CLOSE_SIDE))
+    points = project(seen.points, to_photo)
+    inside = ((points > -4) & (points < np.add(grey.shape[::-1], 4))).all(1)
+    crossings = Crossings(points[inside], seen.strength[inside], seen.on_edge[inside])
+    return _grids(crossings, list(find_lattices(crossings)), size, grey)
+
+
+def find_page_grids(page: Page, size: int) -> list[Grid]:
+    """Every size×size grid, best first, in the page's own pixels. Grids that run out of the photo are marked."""
+    grey, found, close_looks = page.pixels(WORKING_SIDE), list[Grid](), 0
+    for side in _LOOKS:
+        small = shrunk(grey, side)
+        crossings, zoom = find_crossings(small), np.divide(grey.shape, small.shape)[::-1]
+        crossings = crossings._replace(points=(crossings.points + 0.5) * zoom - 0.5)
+        for lattice in sorted(find_lattices(crossings), key=lambda lattice: -len(lattice.nodes)):
+            grids = _grids(crossings, [lattice], size, grey)
+            middle = crossings.points[lattice.members].mean(0)
+            settled = any(
+                grid.quality > _CLEAR
+                and grid.cell_pixels > _SMALL_CELL * zoom[0]
+                and cv2.pointPolygonTest(grid.corners.astype(np.float32), tuple(middle), False) > 0
+                for grid in found + grids
+            )
+            promising = 0.3 < len(lattice.nodes) / (size + 1) ** 2 < 1.8
+            if promising and not settled and (close_looks := close_looks + 1) <= _MOST_CLOSE_LOOKS:
+                grids += _look_closer(grey, lattice, size)
+            found += grids
+        if any(grid.quality > _CLEAR - 0.1 for grid in found):
+            break
+    return [grid.scaled(np.divide(page.size, grey.shape[::-1])) for grid in _best_apart(found)]
+
+
+def in_reading_order(grids: list[Grid]) -> list[Grid]:
+    """Row by row from the top of the photo, and left to right within a row."""
+    ordered, left = [], sorted(grids, key=lambda grid: grid.corners[:, 1].mean())
+    while left:
+        floor = left[0].corners[:, 1].mean() + 0.6 * left[0].cell_pixels * left[0].size
+        row = [grid for grid in left if grid.corners[:, 1].mean() <= floor]
+        ordered += sorted(row, key=lambda grid: grid.corners[:, 0].mean())
+        left = left[len(row) :]
+    return ordered

@@ -1,0 +1,35 @@
+"""Run the small trained models that ship in `scanner/models`."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from scanner.ink.arrays import Floats
+
+FOLDER = Path(__file__).parent.parent / "models"
+
+
+@cache
+def _session(name: str) -> Any:
+    options = onnxruntime.SessionOptions()
+    # The models are too small to gain from threads, and a batch gives each core its own sheet.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(FOLDER / f"{name}.onnx", options, providers=["CPUExecutionProvider"])
+
+
+def run_model(name: str, batch: Floats) -> list[Floats]:
+    return _session(name).run(None, {"input": np.ascontiguousarray(batch, np.float32)})
+
+
+def sigmoid(scores: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(0.5 * scores)
+
+
+def softmax(scores: Floats) -> Floats:
+    """Along the last axis."""
+    odds = np.exp(scores - scores.max(-1, keepdims=True))
+    return odds / odds.sum(-1, keepdims=True)

@@ -1,0 +1,107 @@
+"""Weigh every card, every way up and every placing of the landmarks together."""
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from scanner.ink.arrays import Floats
+from scanner.townbyturn.evidence import Evidence
+from scanner.townbyturn.labels import OTHER_WORD_RATE, Labels, weigh_labels
+from scanner.townbyturn.pose import POSES, Pose
+from scanner.townbyturn.rules import CELLS, Card, Deck, Landmark
+from scanner.townbyturn.surroundings import Margin, cross_odds, facing_odds
+
+# How one of the card's landmarks ends up: in its cell, nowhere, in one given other cell, or copied to one given cell.
+_AT_HOME, _MISSING, _MOVED, _COPIED = 0.88, 0.05, 0.05 / 15, 0.02 / 15
+_REPEATED = 0.05  # a second find of a word in the same cell is part of the first
+_UNKNOWN_CARD, _MIRRORED = 0.02, 0.01  # shares of photos
+_NEGLIGIBLE, _BEAM, _MOST_WEIGHED = 1e-6, 40, 6  # a share of the best weight; counts of placings and of cards
+
+Placing: TypeAlias = frozenset[Landmark]
+
+
+class Hypothesis(NamedTuple):
+    card: Card | None  # None stands for a card that is not in the deck
+    pose: Pose
+    weight: float
+    placings: dict[Placing, float]  # the chance of each placing of the card's words, given the card and pose
+    labels: Labels
+
+
+def _prior(at_home: bool, copies: int) -> float:
+    return (_AT_HOME if at_home else _MOVED) * _COPIED ** (copies - 1) if copies else _MISSING
+
+
+def _placings(labels: Labels, fits: Floats, card: Card, pose: Pose) -> dict[Placing, float]:
+    """Give each writing to one of the card's words or to none. Weights are relative to giving all to none."""
+    odds = fits / (OTHER_WORD_RATE * labels.any_word + labels.no_word)[:, None]
+    weights = {Placing(): _MISSING ** len(card.landmarks)}
+    for row in np.argsort(-odds.max(1)):
+        options = odds[row, :, None] * labels.cells[row]
+        onward = defaultdict(float, weights)
+        for which, where in np.argwhere(options > max(1e-3, _NEGLIGIBLE * options.max())).tolist():
+            (word, home), cell = card.landmarks[which], pose.named(CELLS[where])
+            for placing, weight in weights.items():
+                cells = [there for other, there in placing if other == word]
+                change = _prior(home in (*cells, cell), len(cells) + 1) / _prior(home in cells, len(cells))
+                onward[placing | {Landmark(word, cell)}] += weight * options[which, where] * (_REPEATED if cell in cells else change)
+        ranked = sorted(onward.items(), key=lambda item: -item[1])[:_BEAM]
+        weights = {placing: weight for placing, weight in ranked if weight > _NEGLIGIBLE * ranked[0][1]}
+    return weights
+
+
+@lru_cache(8)
+def _tables(deck: Deck) -> tuple[tuple[str, ...], Floats, Floats]:
+    """The deck's words; cards×4 positions in them; poses×cards×6 cells as photographed (landmarks, VISIT, CLOSED)."""
+    words = {word: index for index, word in enumerate(sorted({word for card in deck for word in card.words}))}
+    cells = [[[CELLS.index(pose.seen(cell)) for cell in (*card.stops, card.closed)] for card in deck] for pose in POSES]
+    return tuple(words), np.array([[words[word] for word in card.words] for card in deck]), np.array(cells)
+
+
+class Identifier:
+    """Holds what can be worked out once for a sheet and a deck. `rough` weighs each pose and card, words apart."""
+
+    def __init__(self, evidence: Evidence, deck: Deck) -> None:
+        self.deck = deck
+        words, self.word_places, cells = _tables(deck)
+        crosses = cross_odds(evidence)
+        self.labels: dict[bool, Labels] = {}
+        self.context: dict[Pose, Floats] = {}
+        self.rough: dict[Pose, Floats] = {}
+        self.unknown: dict[Pose, float] = {}
+        mirror_read = any(writing.mirrored is not None for writing in evidence.writings)
+        for mirrored in (False, True):
+            labels = self.labels[mirrored] = self.labels[False] if mirrored and not mirror_read else weigh_labels(evidence, words, mirrored)
+            margin = Margin(evidence, mirrored)
+            other = OTHER_WORD_RATE * labels.any_word + labels.no_word
+            sightings = (labels.fits / other[:, None]).T @ labels.cells
+            # Four words of any kind, each in any cell.
+            strange = 0.14 * (1 + 0.25 * np.minimum(labels.any_word, 1) / other).prod()
+            for pose in POSES[4 * mirrored :][:4]:
+                seen = cells[POSES.index(pose)]
+                # Mirror images that were never read weigh next to nothing, but can still be ruled.
+                shared = other.prod() * facing_odds(labels, pose) * margin.axis_odds(pose)
+                shared *= 1 if not mirrored else _MIRRORED if mirror_read else 1e-30
+                self.context[pose] = shared * crosses[seen[:, 5]] * margin.visit_odds[cells[0, :, 4]] / len(deck)
+                each = _MISSING + _MOVED * sightings.sum(1)[self.word_places] + _AT_HOME * sightings[self.word_places, seen[:, :4]]
+                self.rough[pose] = self.context[pose] * each.prod(1)
+                self.unknown[pose] = shared * crosses.mean() * strange * _UNKNOWN_CARD
+
+    def hypotheses(self, card: Card | None, poses: list[Pose]) -> list[Hypothesis]:
+        """The likely cards (or the given one) in the given poses, best first, with weights that sum to 1."""
+        rough = np.array([self.rough[pose] for pose in poses])
+        if card is not None:
+            rough = rough * (np.arange(len(self.deck)) == self.deck.index(card))
+        found = [Hypothesis(None, pose, self.unknown[pose], {Placing(): 1}, self.labels[pose.mirrored]) for pose in poses if card is None]
+        for flat in np.argsort(-rough, axis=None)[:_MOST_WEIGHED]:
+            pose, index = poses[flat // len(self.deck)], flat % len(self.deck)
+            if rough.flat[flat] > _NEGLIGIBLE * rough.max():
+                labels = self.labels[pose.mirrored]
+                weights = _placings(labels, labels.fits[:, self.word_places[index]], self.deck[index], pose)
+                total = sum(weights.values())
+                placings = {placing: weight / total for placing, weight in weights.items()}
+                found.append(Hypothesis(self.deck[index], pose, total * self.context[pose][index], placings, labels))
+        total = sum(hypothesis.weight for hypothesis in found)
+        return sorted((h._replace(weight=float(h.weight / total)) for h in found), key=lambda h: -h.weight)

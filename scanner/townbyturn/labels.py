@@ -1,0 +1,72 @@
+"""What each piece of writing inside the grid may be: a landmark's word, some other word, a note, or no writing at all.
+
+Rates are expected numbers in one cell. They need only be of the right size, as a legible word outweighs them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from scanner.ink.arrays import Floats
+from scanner.ink.letters import clarity, free_text, text_chance
+from scanner.ink.models import sigmoid
+from scanner.ink.writing import Writing, way_fits
+from scanner.townbyturn.evidence import Evidence
+from scanner.townbyturn.rules import CELLS
+
+TRUST = 0.75  # the reader's log odds are too bold by this factor, on held-out writers
+OTHER_WORD_RATE = 0.01
+_NOTES = ("visit", "closed", "v", *(str(cell).lower() for cell in CELLS))
+_NOTE_RATE, _TRAINING_WORD_RATE, _NOT_TEXT_RATE = 0.003, 0.3, 0.05
+_MISREAD = 0.0005, 0.05  # odds that a clear, and an unclear, reading is wholly wrong about the word
+_BORDER_SPREAD = 0.04  # cells: how far over a border a word's middle may be and still belong behind it
+_CENTRES = np.array(CELLS) + 0.5
+
+
+class Labels(NamedTuple):
+    """One row for each piece of writing. Fits are likelihood ratios against 'any text'."""
+
+    fits: Floats  # N×words
+    any_word: Floats  # N: the fit of a word that is not on the card
+    no_word: Floats  # N: rate times fit of a note, or of a mark taken for writing
+    cells: Floats  # N×16: the chance that it belongs to each cell
+    texts: list[str]  # its likeliest text
+    downs: Floats  # N×2: the likeliest direction of 'down' for its letters
+
+
+def _cell_chances(writing: Writing, evidence: Evidence) -> Floats:
+    inside = sigmoid((0.5 - np.abs(_CENTRES - writing.box[:2])) / _BORDER_SPREAD).prod(1)
+    chances = inside * (evidence.marks.picture + 0.1) * (evidence.marks.word + 0.05)
+    return chances / chances.sum()
+
+
+def _false_rate(presence: float) -> float:
+    return _TRAINING_WORD_RATE * (1 - presence) / max(presence, 0.02)
+
+
+def weigh_labels(evidence: Evidence, words: tuple[str, ...], mirrored: bool) -> Labels:
+    readings = [w.mirrored if mirrored and w.mirrored is not None else w.frames for w in evidence.writings]
+    rows, claimed = [], np.zeros(len(CELLS))
+    for writing, frames, by_way in zip(evidence.writings, readings, way_fits(readings, words + _NOTES), strict=True):
+        odds, is_text, clear = np.exp(TRUST * by_way), text_chance(frames).mean(1), clarity(frames).mean(1)
+        fits = odds.sum(0)[: len(words)] + np.interp(clear.max(), (0, 1), _MISREAD[::-1])
+        cells = _cell_chances(writing, evidence)
+        presence = np.sqrt(min(1, writing.strength / 0.6) * (cells @ evidence.marks.word))
+        no_word = _false_rate(presence) + _NOT_TEXT_RATE * (1 - is_text.max()) + _NOTE_RATE * odds.sum(0)[len(words) :].sum()
+        way = int((odds.mean(1) + is_text).argmax())
+        text = words[int(fits.argmax())] if fits.max() > len(words) else free_text(frames[way, 0])
+        rows.append((fits, 0.7 * max(is_text.max(), 0.05) + 0.3 * fits.mean(), no_word, cells, text, writing.box.axes()[1] * (-1) ** way))
+        claimed += cells
+    # A word that the model sensed in a cell but could not frame, or that may be under a thumb, could say anything.
+    unread = np.maximum(evidence.marks.word, 0.3 * evidence.marks.cell_hidden) * (claimed < 0.3)
+    for index in np.flatnonzero(unread > 0.02):
+        rows.append((np.ones(len(words)), 1, _false_rate(unread[index]), np.eye(len(CELLS))[index], "", np.zeros(2)))
+    columns = list(zip(*rows, strict=True)) or [()] * 6
+    return Labels(
+        np.reshape(columns[0], (-1, len(words))),
+        np.array(columns[1]),
+        np.array(columns[2]),
+        np.reshape(columns[3], (-1, len(CELLS))),
+        list(columns[4]),
+        np.reshape(columns[5], (-1, 2)),
+    )

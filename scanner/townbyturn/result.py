@@ -1,0 +1,162 @@
+"""What a caller gets for one map, or for a page or file that has none."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from scanner.errors import TownscanError, WrongCallError
+from scanner.questions import Question
+from scanner.townbyturn.rules import Card, Deck, Score, TownMap, printed_deck
+from scanner.townbyturn.rules.changes import smallest_changes
+from scanner.townbyturn.rules.scoring import score as score_town
+from scanner.townbyturn.rulings import Rulings, parse_fixes
+from scanner.wording import listed
+
+if TYPE_CHECKING:  # a typed map is scored without NumPy
+    from PIL.Image import Image
+
+    from scanner.intake.page import Page
+    from scanner.townbyturn.evidence import Evidence
+    from scanner.townbyturn.verdict import Verdict
+
+FORMAT = 1
+Status: TypeAlias = Literal["sure", "unsure", "no-map", "error"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A photographed map: what was seen, what the players ruled, and what follows from both."""
+
+    evidence: "Evidence"
+    verdict: "Verdict"
+    given: Card | None
+    deck: Deck
+    rulings: Rulings = field(default_factory=Rulings)
+    photo: "Page | None" = None
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    status: Status
+    file: str | None = None
+    page: int | None = None
+    map: int | None = None
+    card: Card | None = None
+    town: TownMap | None = None
+    message: str | None = None
+    reading: Reading | None = None
+    fixes: tuple[str, ...] = ()
+    unruled: "Result | None" = None
+    """The result as it was read, once there are rulings."""
+
+    @property
+    def checks(self) -> Score | None:
+        return score_town(self.town, self.card) if self.town and self.card else None
+
+    @property
+    def score(self) -> int | None:
+        return checks.points if (checks := self.checks) else None
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        return self.reading.verdict.questions if self.reading else ()
+
+    @property
+    def corners(self) -> list[list[float]] | None:
+        """Pixels of the upright photo, in the order A1, D1, D4, A4."""
+        if not self.reading:
+            return None
+        places = (self.reading.verdict.pose.place(*corner) for corner in ((0, 0), (4, 0), (4, 4), (0, 4)))
+        return [self.reading.evidence.grid.crossings[int(y), int(x)].round(1).tolist() for x, y in places]
+
+    def with_reading(self, reading: Reading) -> "Result":
+        judged = reading.verdict
+        return replace(self, status="unsure" if judged.questions else "sure", card=judged.card, town=judged.town, reading=reading)
+
+    def fix(self, *fixes: str) -> "Result":
+        """Rescore with the players' rulings, such as `B2-C2=road`, `drum=B4`, `card=drum` or `turn=90`."""
+        whole, places = parse_fixes(list(fixes), self.reading.deck if self.reading else printed_deck())
+        if not fixes or self.town is None:
+            return self
+        if self.reading:
+            from scanner.townbyturn.overruling import overruled
+
+            ruled = self.with_reading(overruled(self.reading, whole, places))
+        elif whole.quarters is not None or whole.mirrored is not None:
+            raise WrongCallError("A typed map has no way up to rule on. Type its cells as they should be.")
+        else:
+            ruled = replace(self, card=whole.card or self.card, town=places.applied(self.town))
+        _refuse_strange_words(places.words, ruled.card, self.town)
+        return replace(ruled, fixes=self.fixes + fixes, unruled=self.unruled or self)
+
+    def _map_fields(self) -> dict[str, Any]:
+        town, checks = self.town or TownMap(), self.checks
+        return {
+            "status": self.status,
+            "card": self.card.number if self.card else None,
+            "score": checks.points if checks else None,
+            "checks": dict(zip(Score._fields, checks.passes, strict=True)) if checks else None,
+            "roads": [str(road) for road in sorted(town.roads)],
+            "cancelled": [str(link) for link in sorted(town.cancelled)],
+            "landmarks": [{"word": word, "cell": str(cell)} for word, cell in town.landmarks],
+            "corners": self.corners,
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record: plain data, as `docs/record.md` describes it."""
+        judged, checks = self.reading.verdict if self.reading else None, self.checks
+        changes = smallest_changes(self.town, self.card) if self.town and self.card else ()
+        return {
+            "format": FORMAT,
+            "file": self.file,
+            "page": self.page,
+            "map": self.map,
+            **self._map_fields(),
+            "questions": [question.to_dict() for question in self.questions],
+            "message": self.message,
+            "card_text": str(self.card) if self.card else None,
+            "reasons": {name: check.reason for name, check in checks._asdict().items()} if checks else None,
+            "changes": {name: str(change) for name, change in zip(Score._fields, changes, strict=False) if change} if checks else None,
+            "text": str(self.town) if self.town else None,
+            "hidden": [str(link) for link, read in judged.links.items() if read.hidden] if judged else [],
+            "turn": 90 * judged.pose.quarters if judged else None,
+            "mirrored": judged.pose.mirrored if judged else None,
+            "confidence": round(judged.confidence, 4) if judged else None,
+            "rulings": list(self.fixes),
+            "as_read": self.unruled._map_fields() if self.unruled else None,
+        }
+
+    def overlay(self) -> "Image":
+        """The flattened photo with what was read drawn on it."""
+        from scanner.townbyturn.present.overlay import draw_overlay
+
+        return draw_overlay(self)
+
+    def describe(self) -> str:
+        """The whole map and its score in sentences, for reading aloud."""
+        from scanner.townbyturn.present.sentences import describe
+
+        return describe(self)
+
+    def __str__(self) -> str:
+        from scanner.townbyturn.present.terminal import summary
+
+        return summary(self)
+
+    def __repr__(self) -> str:
+        return f"<Result {self.file or ''} {self.status}, score {self.score}>"
+
+    def _repr_png_(self) -> bytes | None:
+        return self.overlay()._repr_png_() if self.town else None
+
+    def need_reading(self) -> Reading:
+        if self.reading is None:
+            raise TownscanError(self.message or "this map was typed, so there is no ink to look at. Give a photo.")
+        return self.reading
+
+
+def _refuse_strange_words(words: Iterable[str], card: Card | None, town: TownMap) -> None:
+    """A misspelt ruling would otherwise change nothing, without a word."""
+    for word in words:
+        if card and word not in card.words and all(word != landmark.word for landmark in town.landmarks):
+            raise WrongCallError(f"{word!r} is not on this map or its card. The card's words are {listed(card.words)}.")

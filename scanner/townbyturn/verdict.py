@@ -1,0 +1,84 @@
+"""From evidence and rulings to a card, a map, a score and the questions that remain. A pure function."""
+
+from dataclasses import dataclass
+
+from scanner.questions import Question
+from scanner.townbyturn import asking
+from scanner.townbyturn.doubts import LinkReading, find_doubts, likeliest_town, read_links
+from scanner.townbyturn.evidence import Evidence
+from scanner.townbyturn.identify import Hypothesis, Identifier
+from scanner.townbyturn.pose import POSES, Pose
+from scanner.townbyturn.rules import Card, Deck, Link, Score, TownMap, printed_deck, score
+from scanner.townbyturn.rules.deck import with_cards
+from scanner.townbyturn.rulings import Rulings
+from scanner.townbyturn.stakes import weigh_stakes
+
+SURE = 0.97  # the least confidence that is called sure; `python -m calibration evaluate` shows what each value gives
+_CARD_FITS = 0.5  # the least chance of the best card at which a score is offered
+
+
+@dataclass(frozen=True)
+class Verdict:
+    card: Card | None
+    pose: Pose
+    town: TownMap
+    links: dict[Link, LinkReading]
+    score: Score | None
+    confidence: float
+    """The chance that the card and all three checks are right."""
+    card_confidence: float
+    """The chance that the card and the pose are."""
+    pose_confidence: float
+    word_confidence: float
+    """The chance, given the card, that its words are where `town` has them."""
+    questions: tuple[Question, ...]
+
+
+def _weightiest(questions: list[Question], doubt: float) -> list[Question]:
+    """The fewest questions, one for each place, whose answers would leave the result sure."""
+    asked: dict[str, Question] = {}
+    for question in sorted(questions, key=lambda question: -question.weight):
+        if doubt <= 1 - SURE:
+            break
+        asked.setdefault(question.about, question)
+        doubt -= question.weight
+    return list(asked.values())
+
+
+def _about_rivals(card: Card, best: Hypothesis, rivals: list[Hypothesis]) -> list[Question]:
+    cards, poses = [h for h in rivals if h.card != card], [h for h in rivals if h.card == card]
+    questions = [asking.about_card(card, cards[0].card, sum(h.weight for h in cards))] if cards else []
+    return questions + ([asking.about_pose(best, poses[0], sum(h.weight for h in poses))] if poses else [])
+
+
+def verdict(evidence: Evidence, rulings: Rulings, card: Card | None = None, deck: Deck | None = None) -> Verdict:
+    """`card` is what the caller believes, and is questioned if the sheet disagrees; a ruled card is not."""
+    given = rulings.card or card
+    deck = with_cards(deck or printed_deck(), [given] if given else [])
+    given = given and next(known for known in deck if known.same_as(given))
+    poses = [pose for pose in POSES if rulings.quarters in (None, pose.quarters) and rulings.mirrored in (None, pose.mirrored)]
+    identifier = Identifier(evidence, deck)
+    hypotheses = identifier.hypotheses(given, poses)
+    best = hypotheses[0]
+    if sum(h.weight for h in hypotheses if h.card == best.card) < _CARD_FITS:
+        best = next(h for h in hypotheses if h.card is None)
+
+    links = read_links(evidence, best.pose, rulings)
+    town = likeliest_town(evidence, best, links, rulings)
+    questions = asking.about_sheet(evidence, town, best.card, rulings)
+    pose_confidence = sum(h.weight for h in hypotheses if h.pose == best.pose)
+    if best.card is None:
+        return Verdict(None, best.pose, town, links, None, 0, 0, pose_confidence, 0, (asking.about_unknown_card(), *questions))
+
+    card_confidence = best.weight
+    if card and not rulings.card:
+        unaided = identifier.hypotheses(None, poses)
+        if sum(h.weight for h in unaided if h.card == given) < 1 - SURE:
+            questions.insert(0, asking.about_given_card(best.card, unaided[0].card))
+            card_confidence = 0
+    stakes = weigh_stakes(town, best.card, find_doubts(evidence, best, links, town, rulings))
+    confidence = best.weight * stakes.holds
+    candidates = [asking.about_doubt(doubt, weight, town, best.card, links) for doubt, weight in stakes.weights.items()]
+    questions += _weightiest(candidates + _about_rivals(best.card, best, hypotheses[1:]), 1 - confidence)
+    chances = confidence, card_confidence, pose_confidence, max(best.placings.values())
+    return Verdict(best.card, best.pose, town, links, score(town, best.card), *chances, tuple(questions))
