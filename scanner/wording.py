@@ -16,3 +16,7 @@ def counted(count: int, noun: str) -> str:
 def printable(text: str) -> str:
     """Users' text with its control characters spelt out, so that a file name cannot drive the terminal."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def sentence(clause: str) -> str:
+    return f"{clause[:1].upper()}{clause[1:]}."

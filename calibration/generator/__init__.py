@@ -1,0 +1,1 @@
+"""Compose labelled sheets and photographs of them."""

@@ -1,0 +1,1 @@
+"""Train the three models on a CPU."""

@@ -68,8 +68,8 @@ def _lattice_truth(plan: Plan, drawing: Drawing, covered: Points | None) -> Floa
 
 
 def _text_truth(boxes: list[TextBox], shift: Points) -> Floats:
-    """9×40×40: heat, then the nearest box as offset (2), log size (2), doubled angle (2) and down vector (2)."""
-    truth = np.zeros((9, _MAP_SIDE, _MAP_SIDE), np.float32)
+    """7×40×40: heat, then the nearest box as offset (2), log size (2) and doubled angle (2)."""
+    truth = np.zeros((7, _MAP_SIDE, _MAP_SIDE), np.float32)
     at = (np.arange(_MAP_SIDE) + 0.5) / 8 - MARGIN
     places = np.dstack(np.meshgrid(at, at)) - shift
     for box in boxes:
@@ -84,7 +84,6 @@ def _text_truth(boxes: list[TextBox], shift: Points) -> Floats:
                 np.log(box.height / 0.2),
                 np.cos(2 * box.angle),
                 np.sin(2 * box.angle),
-                *axes[1],
             )
             truth[3:, nearest] = np.array(rest)[:, None]
     return truth.astype(np.float16)

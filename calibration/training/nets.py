@@ -33,7 +33,7 @@ class SheetNet(nn.Module):
         super().__init__()
         self.eighth = nn.Sequential(Conv(2, 24, (6, 6), (4, 4)), stage(24, 40, 2))
         self.sixteenth, self.coarsest = stage(40, 64, 3), stage(64, 96, 2)
-        self.rise, self.rise_again, self.maps = Rise(96, 64), Rise(64, 40), Head(40, 14)
+        self.rise, self.rise_again, self.maps = Rise(96, 64), Rise(64, 40), Head(40, 12)
         self.gather, self.think, self.lattice = Conv(64, 96, (2, 2), (2, 2)), Conv(4 * 96, 96, (1, 1)), Head(96, 8)
         nn.init.constant_(self.maps.bias[:1], -3)
 

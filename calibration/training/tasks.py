@@ -82,10 +82,10 @@ def _sheet_sampler(cache: Path) -> Sampler:
         arrays = shards.draw(rng)
         for _ in range(2):  # a mirroring and a transposing, each perhaps, twice over, give all eight symmetries
             if chance(rng, 0.5):
-                arrays[2][[1, 6, 7]] *= -1
+                arrays[2][[1, 6]] *= -1
                 arrays = [array[..., ::-1] for array in arrays]
             if chance(rng, 0.5):
-                arrays[2] = arrays[2][[0, 2, 1, 3, 4, 5, 6, 8, 7]]
+                arrays[2] = arrays[2][[0, 2, 1, 3, 4, 5, 6]]
                 arrays[2][5] *= -1
                 arrays = [array.swapaxes(-1, -2) for array in arrays]
         sheet, lattice, text, ink = arrays
@@ -104,11 +104,8 @@ def _sheet_losses(outputs: tuple[Tensor, Tensor], lattice: Tensor, text: Tensor,
         "hidden": 4 * (_bce(places[:, 3], lattice[:, 3], reduction="none") * is_link).mean(),
         "cells": 6 * (_bce(places[cells], lattice[cells], reduction="none") * labelled).mean(),
         "heat": 12 * _bce(maps[:, :1], heat),
-        "boxes": 16
-        * (functional.smooth_l1_loss(maps[:, 1:7], text[:, 1:7], reduction="none", beta=0.1) * heat).mean()
-        * 4,
-        "facing": 8 * (functional.mse_loss(maps[:, 7:9], text[:, 7:9], reduction="none") * heat).mean(),
-        "ink": 6 * _bce(maps[:, 9:], ink),
+        "boxes": 64 * (functional.smooth_l1_loss(maps[:, 1:7], text[:, 1:], reduction="none", beta=0.1) * heat).mean(),
+        "ink": 6 * _bce(maps[:, 7:], ink),
     }
 
 

@@ -1,0 +1,1 @@
+"""What any paper game needs: grids, flat sheets, handwriting and the small models."""

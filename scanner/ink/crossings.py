@@ -41,7 +41,11 @@ def find_crossings(grey: Pixels) -> Crossings:
     ys, xs = ys[order], xs[order]
     # A peak is a Gaussian, so a parabola through its logarithm finds the top between pixels.
     logs = np.pad(np.log(heat + 1e-4), 1, "edge")
-    top, before, after = logs[ys + 1, xs + 1], logs[[ys + 1, ys], [xs, xs + 1]], logs[[ys + 1, ys + 2], [xs + 2, xs + 1]]
+    top, before, after = (
+        logs[ys + 1, xs + 1],
+        logs[[ys + 1, ys], [xs, xs + 1]],
+        logs[[ys + 1, ys + 2], [xs + 2, xs + 1]],
+    )
     between = ((after - before) / (2 * (2 * top - before - after) + 1e-6)).T
     points = (np.stack([xs, ys], 1) + between + 0.5) * _STRIDE - 0.5 - _STRIDE
     return Crossings(points, np.minimum(heat[ys, xs] / 0.6, 1), sigmoid(scores[1, ys, xs]))

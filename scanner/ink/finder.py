@@ -38,7 +38,13 @@ def _look_closer(grey: Pixels, lattice: Lattice, size: int) -> list[Grid]:
     step, origin = 2 * reach / _CLOSE_SIDE, (low + high) / 2 - reach
     to_photo = lattice.homography @ np.array([[step, 0, origin[0]], [0, step, origin[1]], [0, 0, 1]])
     doubled = to_photo @ np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
-    view = cv2.warpPerspective(grey, doubled, (2 * _CLOSE_SIDE,) * 2, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE)
+    view = cv2.warpPerspective(
+        grey,
+        doubled,
+        (2 * _CLOSE_SIDE,) * 2,
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
     seen = find_crossings(shrunk(view, _CLOSE_SIDE))
     points = project(seen.points, to_photo)
     inside = ((points > -4) & (points < np.add(grey.shape[::-1], 4))).all(1)

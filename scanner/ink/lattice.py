@@ -55,7 +55,9 @@ def _seed(crossings: Crossings, first: int) -> Lattice | None:
     a, b = np.unravel_index(merit.argmax(), merit.shape)
     if merit[a, b] <= 0:
         return None
-    return _fitted(crossings, np.array([[0.0, 0], [1, 0], [0, 1], [1, 1]]), np.array([first, near[a], near[b], fourth[a, b]]))
+    return _fitted(
+        crossings, np.array([[0.0, 0], [1, 0], [0, 1], [1, 1]]), np.array([first, near[a], near[b], fourth[a, b]])
+    )
 
 
 def _grown(crossings: Crossings, lattice: Lattice) -> Lattice:
@@ -93,7 +95,10 @@ def find_lattices(crossings: Crossings) -> Iterator[Lattice]:
 
 
 def _from_top_left(points: Points) -> Points:
-    return max((np.rot90(points, turn) for turn in range(4)), key=lambda p: (p[:, -1] - p[:, 0])[:, 0].sum() + (p[-1] - p[0])[:, 1].sum())
+    return max(
+        (np.rot90(points, turn) for turn in range(4)),
+        key=lambda p: (p[:, -1] - p[:, 0])[:, 0].sum() + (p[-1] - p[0])[:, 1].sum(),
+    )
 
 
 def _beyond(points: Points, frame: tuple[int, int]) -> Floats:

@@ -46,7 +46,9 @@ def clarity(frames: Floats) -> Floats:
 def _chains(words: tuple[str, ...]) -> tuple[Floats, ...]:
     """Every word's states (blank, letter, blank, ...) end to end, so that one pass scores them all."""
     spellings = [spell(word) for word in words]
-    symbols = np.array([state for spelling in spellings for state in (0, *(s for letter in spelling for s in (letter, 0)))])
+    symbols = np.array(
+        [state for spelling in spellings for state in (0, *(s for letter in spelling for s in (letter, 0)))]
+    )
     lengths = np.array([len(spelling) for spelling in spellings])
     lasts = np.cumsum(2 * lengths + 1) - 1
     firsts = lasts - 2 * lengths

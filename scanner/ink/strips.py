@@ -39,7 +39,9 @@ def cut_strip(grey: Pixels, corners: Points, shape: tuple[int, int] = (STRIP_HEI
     height, width = shape
     frame = np.array([[0, 0], [width, 0], [width, height]], np.float32) - 0.5
     matrix = cv2.getAffineTransform(frame, corners[:3].astype(np.float32))
-    return cv2.warpAffine(grey, matrix, (width, height), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(
+        grey, matrix, (width, height), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE
+    )
 
 
 def strip_input(strip: Pixels) -> Floats:

@@ -31,12 +31,18 @@ class Writing:
 def _beneath(box: TextBox, boxes: Sequence[TextBox]) -> TextBox | None:
     for other in boxes:
         along, down = box.axes() @ (other.x - box.x, other.y - box.y)
-        if abs(np.cos(other.angle - box.angle)) > 0.9 and abs(along) < 0.25 and 0.05 < down < 0.7 * (box.height + other.height) + 0.04:
+        if (
+            abs(np.cos(other.angle - box.angle)) > 0.9
+            and abs(along) < 0.25
+            and 0.05 < down < 0.7 * (box.height + other.height) + 0.04
+        ):
             return other._replace(angle=box.angle)
     return None
 
 
-def _ways(sheet: FlatSheet, box: TextBox, boxes: Sequence[TextBox], grow: tuple[float, float], mirrored: bool) -> list[Pixels]:
+def _ways(
+    sheet: FlatSheet, box: TextBox, boxes: Sequence[TextBox], grow: tuple[float, float], mirrored: bool
+) -> list[Pixels]:
     def cut(part: TextBox, width: int) -> list[Pixels]:
         strip = cut_strip(sheet.pixels, sheet.locate(part.window(grow)), (STRIP_HEIGHT, width))
         strip = cv2.flip(strip, 1) if mirrored else strip
@@ -50,14 +56,18 @@ def _ways(sheet: FlatSheet, box: TextBox, boxes: Sequence[TextBox], grow: tuple[
     return ways
 
 
-def _frames(sheet: FlatSheet, boxes: Sequence[TextBox], crops: Sequence[tuple[float, float]], mirrored: bool) -> list[Floats]:
+def _frames(
+    sheet: FlatSheet, boxes: Sequence[TextBox], crops: Sequence[tuple[float, float]], mirrored: bool
+) -> list[Floats]:
     groups = [[strip for grow in crops for strip in _ways(sheet, box, boxes, grow, mirrored)] for box in boxes]
     frames = read_strips([strip for group in groups for strip in group])
     parts = np.split(frames, np.cumsum([len(group) for group in groups], dtype=int))[:-1]
     return [part.reshape(len(crops), -1, *part.shape[1:]).swapaxes(0, 1) for part in parts]
 
 
-def read_writings(sheet: FlatSheet, found: Sequence[tuple[TextBox, float]], closely: bool = False) -> tuple[Writing, ...]:
+def read_writings(
+    sheet: FlatSheet, found: Sequence[tuple[TextBox, float]], closely: bool = False
+) -> tuple[Writing, ...]:
     """Read each box once each way or, `closely`, in several crops whose errors partly cancel."""
     frames = _frames(sheet, [box for box, _ in found], _CLOSE_CROPS if closely else _CLOSE_CROPS[:1], False)
     return tuple(Writing(box, strength, read) for (box, strength), read in zip(found, frames, strict=True))

@@ -1,0 +1,1 @@
+"""From files to upright pages, within stated limits."""

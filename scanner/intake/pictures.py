@@ -30,11 +30,23 @@ def _explained() -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):  # about odd metadata, which does not matter here
             yield
     except Image.UnidentifiedImageError as error:
-        raise NotAPictureError("this is not a picture that can be read. Give a JPEG, PNG, HEIC, WebP, AVIF, TIFF, BMP, GIF or PDF file.") from error
+        raise NotAPictureError(
+            "this is not a picture that can be read. Give a JPEG, PNG, HEIC, WebP, AVIF, TIFF, BMP, GIF or PDF file."
+        ) from error
     except Image.DecompressionBombError as error:
         raise UnreadableFileError(_TOO_LARGE) from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, KeyError) as error:  # each decoder has its own
-        raise UnreadableFileError("the picture is cut off or damaged. Copy it again from the phone or scanner.") from error
+    except (
+        OSError,
+        ValueError,
+        SyntaxError,
+        EOFError,
+        RuntimeError,
+        TypeError,
+        KeyError,
+    ) as error:  # each decoder has its own
+        raise UnreadableFileError(
+            "the picture is cut off or damaged. Copy it again from the phone or scanner."
+        ) from error
 
 
 def _open(data: bytes) -> Image.Image:

@@ -30,7 +30,9 @@ def read_file(path: Path) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise UnreadableFileError("this is not an ordinary file. Save the photo to a file and name that.")
         if status.st_size > MOST_BYTES:
-            raise UnreadableFileError(f"the file is larger than {MOST_BYTES // 1_000_000} MB. Split it or save it smaller.")
+            raise UnreadableFileError(
+                f"the file is larger than {MOST_BYTES // 1_000_000} MB. Split it or save it smaller."
+            )
         return path.read_bytes()
     except FileNotFoundError as error:
         raise UnreadableFileError("there is no such file. Check its name and folder.") from error
@@ -44,7 +46,9 @@ def _from_array(pixels: Pixels) -> Image.Image:
             pixels = (pixels * (255 if pixels.max() <= 1 else 1)).clip(0, 255).astype(np.uint8)
         return Image.fromarray(pixels)
     except (TypeError, ValueError, IndexError) as error:
-        raise WrongCallError(f"An array of {pixels.dtype} with shape {pixels.shape} is no picture. Give uint8, H×W×3 or H×W.") from error
+        raise WrongCallError(
+            f"An array of {pixels.dtype} with shape {pixels.shape} is no picture. Give uint8, H×W×3 or H×W."
+        ) from error
 
 
 def open_pages(source: Source) -> Iterator[Page]:

@@ -13,8 +13,8 @@ from scanner.wording import listed
 # Past these the models were seldom trained, and errors on held-out sheets rise steeply.
 SMALLEST_CELL = 36  # pixels
 MOST_BLUR = 0.05  # cells
-CHECK_NAMES = ("LANDMARKS", "CONNECTIONS", "CAREFUL ROUTE")
 _CORNERS = ("top left", "top right", "bottom right", "bottom left")
+_RETAKE = "If not, move closer, hold still and take the photo again."
 _UNCOVER = "or uncover it and take the photo again"
 
 
@@ -44,7 +44,9 @@ def about_doubt(doubt: Doubt, weight: float, town: TownMap, card: Card, links: d
     }[doubt.cause]
     stays, changes = (f"{word}={'+'.join(map(str, sorted(cells))) or 'none'}" for cells in (now, doubt.cells))
     yes, no = (stays, changes) if cell in now else (changes, stays)
-    return Question(str(cell), f"{text} {_at_stake(doubt, town, card, 'not' if cell in now else 'so')}", weight, yes, no)
+    return Question(
+        str(cell), f"{text} {_at_stake(doubt, town, card, 'not' if cell in now else 'so')}", weight, yes, no
+    )
 
 
 def _card_fix(card: Card) -> str:
@@ -52,12 +54,20 @@ def _card_fix(card: Card) -> str:
 
 
 def about_unknown_card() -> Question:
-    return Question("card", "No known card fits the words on this map. Which card was it? Give a word from it, or a home-made card's whole text.")
+    return Question(
+        "card",
+        "No known card fits the words on this map. Which card was it? Give a word from it, or a home-made card's whole text.",
+    )
 
 
 def about_card(card: Card, rival: Card | None, weight: float) -> Question:
     other = f"({rival.name})" if rival else "a home-made one"
-    return Question("card", f"Is the card ({card.name})? It could be {other}, and every check depends on it.", weight, _card_fix(card))
+    return Question(
+        "card",
+        f"Is the card ({card.name})? It could be {other}, and every check depends on it.",
+        weight,
+        _card_fix(card),
+    )
 
 
 def about_given_card(given: Card, likely: Card | None) -> Question:
@@ -72,7 +82,13 @@ def _corner(pose: Pose) -> str:
 
 def about_pose(best: Hypothesis, rival: Hypothesis, weight: float) -> Question:
     if best.pose.mirrored != rival.pose.mirrored:
-        return Question("turn", "Is the photo mirrored, as from a front camera? Every cell's name depends on it.", weight, "mirrored=yes", "mirrored=no")
+        return Question(
+            "turn",
+            "Is the photo mirrored, as from a front camera? Every cell's name depends on it.",
+            weight,
+            "mirrored=yes",
+            "mirrored=no",
+        )
     text = f"Is A1 at the photo's {_corner(best.pose)}, rather than its {_corner(rival.pose)}? Every cell's name depends on it."
     return Question("turn", text, weight, f"turn={90 * best.pose.quarters}", f"turn={90 * rival.pose.quarters}")
 
@@ -82,11 +98,15 @@ def photo_faults(evidence: Evidence) -> list[str]:
     return [name for name, found in faults.items() if found]
 
 
+def about_everything() -> Question:
+    return Question("photo", f"Much of the ink is unclear. Is the map as shown? {_RETAKE}", 1, "photo=ok")
+
+
 def about_sheet(evidence: Evidence, town: TownMap, card: Card | None, rulings: Rulings) -> list[Question]:
     """Doubts that hang on no one place."""
     questions = []
     if (faults := photo_faults(evidence)) and "photo" not in rulings.accepted:
-        text = f"The map is too {listed(faults)} to read safely. Is it as shown? If not, move closer, hold still and take the photo again."
+        text = f"The map is too {listed(faults)} to read safely. Is it as shown? {_RETAKE}"
         questions.append(Question("photo", text, 1, "photo=ok"))
     marks = len(town.roads) + len(town.landmarks)
     # Taking roads away cannot connect anything, so without CONNECTIONS the answer changes nothing.

@@ -41,7 +41,9 @@ class Doubt(NamedTuple):
 def read_links(evidence: Evidence, pose: Pose, rulings: Rulings) -> dict[Link, LinkReading]:
     """By the map's own names. A link under a thumb is never read as blank: it stays open."""
     seen = {}
-    for link, chances, hidden in zip(LINKS, evidence.marks.links.tolist(), evidence.marks.link_hidden.tolist(), strict=True):
+    for link, chances, hidden in zip(
+        LINKS, evidence.marks.links.tolist(), evidence.marks.link_hidden.tolist(), strict=True
+    ):
         if link in rulings.links:
             seen[link] = LinkReading(rulings.links[link], 1, rulings.links[link] == "road", ruled=True)
             continue
@@ -66,12 +68,20 @@ def _other_landmarks(evidence: Evidence, hypothesis: Hypothesis, placing: Placin
     return [Landmark(text, cell) for cell, text in found.items() if cell not in taken]
 
 
-def likeliest_town(evidence: Evidence, hypothesis: Hypothesis, links: dict[Link, LinkReading], rulings: Rulings) -> TownMap:
+def likeliest_town(
+    evidence: Evidence, hypothesis: Hypothesis, links: dict[Link, LinkReading], rulings: Rulings
+) -> TownMap:
     placing = max(hypothesis.placings, key=hypothesis.placings.__getitem__)
-    roads, cancelled = (frozenset(link for link in LINKS if links[link].state == state) for state in ("road", "cancelled"))
+    roads, cancelled = (
+        frozenset(link for link in LINKS if links[link].state == state) for state in ("road", "cancelled")
+    )
     ruled = {word: tuple(map(hypothesis.pose.named, cells)) for word, cells in rulings.words.items()}
     # A ruling on a cell also replaces a misreading of the word in it.
-    others = [mark for mark in _other_landmarks(evidence, hypothesis, placing) if not any(mark.cell in cells for cells in ruled.values())]
+    others = [
+        mark
+        for mark in _other_landmarks(evidence, hypothesis, placing)
+        if not any(mark.cell in cells for cells in ruled.values())
+    ]
     return Rulings(words=ruled).applied(TownMap(roads, (*placing, *others), cancelled))
 
 
@@ -85,7 +95,11 @@ def _word_doubts(evidence: Evidence, hypothesis: Hypothesis, town: TownMap, land
     doubts = [Doubt(chance, None, word, there, "unclear") for there, chance in chances.items() if there != cells]
     for cell in cells:
         where, rest = CELLS.index(hypothesis.pose.seen(cell)), tuple(other for other in cells if other != cell)
-        causes = {"bare": 1 - evidence.marks.picture[where], "struck": evidence.marks.struck[where], "hidden": evidence.marks.cell_hidden[where]}
+        causes = {
+            "bare": 1 - evidence.marks.picture[where],
+            "struck": evidence.marks.struck[where],
+            "hidden": evidence.marks.cell_hidden[where],
+        }
         doubts += [Doubt(_OPEN * float(chance), None, word, rest, cause) for cause, chance in causes.items()]
     strangers = {cell for other, cell in town.landmarks if hypothesis.card and other not in hypothesis.card.words}
     if not cells and home in strangers:  # a word of their own for the same thing, or a card that is not in the deck
@@ -93,12 +107,18 @@ def _word_doubts(evidence: Evidence, hypothesis: Hypothesis, town: TownMap, land
     return doubts
 
 
-def find_doubts(evidence: Evidence, hypothesis: Hypothesis, links: dict[Link, LinkReading], town: TownMap, rulings: Rulings) -> list[Doubt]:
-    """Likeliest first."""
-    doubts = [
-        Doubt(min(read.road_chance, 1 - read.road_chance), link, cause="hidden" if read.hidden else "") for link, read in links.items()
+def link_doubts(links: dict[Link, LinkReading]) -> list[Doubt]:
+    return [
+        Doubt(min(read.road_chance, 1 - read.road_chance), link, cause="hidden" if read.hidden else "")
+        for link, read in links.items()
     ]
+
+
+def find_doubts(
+    evidence: Evidence, hypothesis: Hypothesis, links: dict[Link, LinkReading], town: TownMap, rulings: Rulings
+) -> list[Doubt]:
+    doubts = link_doubts(links)
     for landmark in hypothesis.card.landmarks if hypothesis.card else ():
         if landmark.word not in rulings.words:
             doubts += _word_doubts(evidence, hypothesis, town, landmark)
-    return sorted(doubts, key=lambda doubt: -doubt.chance)
+    return doubts

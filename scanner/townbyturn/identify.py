@@ -46,7 +46,9 @@ def _placings(labels: Labels, fits: Floats, card: Card, pose: Pose) -> dict[Plac
             for placing, weight in weights.items():
                 cells = [there for other, there in placing if other == word]
                 change = _prior(home in (*cells, cell), len(cells) + 1) / _prior(home in cells, len(cells))
-                onward[placing | {Landmark(word, cell)}] += weight * options[which, where] * (_REPEATED if cell in cells else change)
+                onward[placing | {Landmark(word, cell)}] += (
+                    weight * options[which, where] * (_REPEATED if cell in cells else change)
+                )
         ranked = sorted(onward.items(), key=lambda item: -item[1])[:_BEAM]
         weights = {placing: weight for placing, weight in ranked if weight > _NEGLIGIBLE * ranked[0][1]}
     return weights
@@ -73,7 +75,9 @@ class Identifier:
         self.unknown: dict[Pose, float] = {}
         mirror_read = any(writing.mirrored is not None for writing in evidence.writings)
         for mirrored in (False, True):
-            labels = self.labels[mirrored] = self.labels[False] if mirrored and not mirror_read else weigh_labels(evidence, words, mirrored)
+            labels = self.labels[mirrored] = (
+                self.labels[False] if mirrored and not mirror_read else weigh_labels(evidence, words, mirrored)
+            )
             margin = Margin(evidence, mirrored)
             other = OTHER_WORD_RATE * labels.any_word + labels.no_word
             sightings = (labels.fits / other[:, None]).T @ labels.cells
@@ -85,7 +89,11 @@ class Identifier:
                 shared = other.prod() * facing_odds(labels, pose) * margin.axis_odds(pose)
                 shared *= 1 if not mirrored else _MIRRORED if mirror_read else 1e-30
                 self.context[pose] = shared * crosses[seen[:, 5]] * margin.visit_odds[cells[0, :, 4]] / len(deck)
-                each = _MISSING + _MOVED * sightings.sum(1)[self.word_places] + _AT_HOME * sightings[self.word_places, seen[:, :4]]
+                each = (
+                    _MISSING
+                    + _MOVED * sightings.sum(1)[self.word_places]
+                    + _AT_HOME * sightings[self.word_places, seen[:, :4]]
+                )
                 self.rough[pose] = self.context[pose] * each.prod(1)
                 self.unknown[pose] = shared * crosses.mean() * strange * _UNKNOWN_CARD
 
@@ -94,7 +102,11 @@ class Identifier:
         rough = np.array([self.rough[pose] for pose in poses])
         if card is not None:
             rough = rough * (np.arange(len(self.deck)) == self.deck.index(card))
-        found = [Hypothesis(None, pose, self.unknown[pose], {Placing(): 1}, self.labels[pose.mirrored]) for pose in poses if card is None]
+        found = [
+            Hypothesis(None, pose, self.unknown[pose], {Placing(): 1}, self.labels[pose.mirrored])
+            for pose in poses
+            if card is None
+        ]
         for flat in np.argsort(-rough, axis=None)[:_MOST_WEIGHED]:
             pose, index = poses[flat // len(self.deck)], flat % len(self.deck)
             if rough.flat[flat] > _NEGLIGIBLE * rough.max():

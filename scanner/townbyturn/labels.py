@@ -52,10 +52,21 @@ def weigh_labels(evidence: Evidence, words: tuple[str, ...], mirrored: bool) -> 
         fits = odds.sum(0)[: len(words)] + np.interp(clear.max(), (0, 1), _MISREAD[::-1])
         cells = _cell_chances(writing, evidence)
         presence = np.sqrt(min(1, writing.strength / 0.6) * (cells @ evidence.marks.word))
-        no_word = _false_rate(presence) + _NOT_TEXT_RATE * (1 - is_text.max()) + _NOTE_RATE * odds.sum(0)[len(words) :].sum()
+        no_word = (
+            _false_rate(presence) + _NOT_TEXT_RATE * (1 - is_text.max()) + _NOTE_RATE * odds.sum(0)[len(words) :].sum()
+        )
         way = int((odds.mean(1) + is_text).argmax())
         text = words[int(fits.argmax())] if fits.max() > len(words) else free_text(frames[way, 0])
-        rows.append((fits, 0.7 * max(is_text.max(), 0.05) + 0.3 * fits.mean(), no_word, cells, text, writing.box.axes()[1] * (-1) ** way))
+        rows.append(
+            (
+                fits,
+                0.7 * max(is_text.max(), 0.05) + 0.3 * fits.mean(),
+                no_word,
+                cells,
+                text,
+                writing.box.axes()[1] * (-1) ** way,
+            )
+        )
         claimed += cells
     # A word that the model sensed in a cell but could not frame, or that may be under a thumb, could say anything.
     unread = np.maximum(evidence.marks.word, 0.3 * evidence.marks.cell_hidden) * (claimed < 0.3)

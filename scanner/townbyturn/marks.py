@@ -63,7 +63,10 @@ def _texts(maps: Floats, margin: float) -> list[tuple[TextBox, float]]:
         near = slice(max(row - 1, 0), row + 2), slice(max(column - 1, 0), column + 2)
         votes = heat[near] ** 2
         x, y, length, height, cos, sin = ((boxes[:, *near] * votes).sum((1, 2)) / votes.sum()).tolist()
-        if not any((np.abs(box.axes() @ (x - box.x, y - box.y)) < (0.45 * box.length, 0.5 * box.height)).all() for box, _ in found):
+        if not any(
+            (np.abs(box.axes() @ (x - box.x, y - box.y)) < (0.45 * box.length, 0.5 * box.height)).all()
+            for box, _ in found
+        ):
             box = TextBox(x, y, 0.5 * math.exp(length), 0.2 * math.exp(height), math.atan2(sin, cos) / 2)
             found.append((box, float(heat[row, column])))
     return found
@@ -75,7 +78,7 @@ def _input(sheet: FlatSheet) -> Floats:
 
 def survey(sheet: FlatSheet) -> Survey:
     (lattice,), (maps,) = run_model("sheet", _input(sheet)[None])
-    return Survey(lattice, _texts(maps, sheet.margin), sigmoid(maps[9:]))
+    return Survey(lattice, _texts(maps, sheet.margin), sigmoid(maps[7:]))
 
 
 def survey_closely(sheet: FlatSheet, first: Survey) -> Survey:

@@ -34,7 +34,7 @@ def score_page(page: Page, blank: Result, card: Card | None, deck: Deck) -> list
         if judged.town == TownMap():
             misses.append(_BLANK)
         else:
-            maps.append(blank.with_reading(Reading(evidence, judged, card, deck, photo=page)))
+            maps.append(blank.with_reading(Reading(evidence, judged, card, page)))
     cut = [grid for grid in grids if grid.cut_at]
     if not maps:
         return [replace(blank, message=(misses or [*map(_cut_off, cut), _NO_GRID])[0])]
@@ -42,13 +42,15 @@ def score_page(page: Page, blank: Result, card: Card | None, deck: Deck) -> list
     return [replace(result, map=number) for number, result in enumerate(maps, 1)]
 
 
-def score_pages(pages: Iterator[Page], name: str | None, card: Card | None, deck: Deck, only: int | None = None) -> Iterator[Result]:
+def score_pages(
+    pages: Iterator[Page], name: str | None, card: Card | None, deck: Deck, only: int | None = None
+) -> Iterator[Result]:
     """A page that cannot be decoded costs only its own result."""
     number = 0
     for number, page in enumerate(pages, 1):
         if only in (None, number):
             try:
-                yield from score_page(page, Result("no-map", name, number), card, deck)
+                yield from score_page(page, Result("no-map", name, number, deck=deck), card, deck)
             except UnreadableFileError as error:
                 yield Result("error", name, number, message=str(error))
     if only is not None and not 1 <= only <= number:

@@ -52,6 +52,8 @@ def read_map(page: Page, grid: Grid, card: Card | None, deck: Deck) -> tuple[Evi
     if judged.card_confidence < _CLEAR_CARD or _may_be_mirrored(evidence):
         wide = flatten(page, grid, SCALE, _WIDE_MARGIN)
         margin = read_writings(wide, [(box, strength) for box, strength in survey(wide).texts if not _in_grid(box)])
-        evidence = replace(evidence, writings=with_mirror_images(sheet, evidence.writings), margin=with_mirror_images(wide, margin))
+        evidence = replace(
+            evidence, writings=with_mirror_images(sheet, evidence.writings), margin=with_mirror_images(wide, margin)
+        )
         judged = verdict(evidence, Rulings(), card, deck)
     return evidence, judged

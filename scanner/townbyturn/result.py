@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from scanner.errors import TownscanError, WrongCallError
@@ -10,11 +11,12 @@ from scanner.townbyturn.rules import Card, Deck, Score, TownMap, printed_deck
 from scanner.townbyturn.rules.changes import smallest_changes
 from scanner.townbyturn.rules.scoring import score as score_town
 from scanner.townbyturn.rulings import Rulings, parse_fixes
-from scanner.wording import listed
+from scanner.wording import listed, printable
 
 if TYPE_CHECKING:  # a typed map is scored without NumPy
     from PIL.Image import Image
 
+    from scanner.ink.grid import Grid
     from scanner.intake.page import Page
     from scanner.townbyturn.evidence import Evidence
     from scanner.townbyturn.verdict import Verdict
@@ -30,9 +32,18 @@ class Reading:
     evidence: "Evidence"
     verdict: "Verdict"
     given: Card | None
-    deck: Deck
+    photo: "Page"
     rulings: Rulings = field(default_factory=Rulings)
-    photo: "Page | None" = None
+
+    @property
+    def grid(self) -> "Grid":
+        """The grid with its first corner at A1, whichever way up the map lies."""
+        crossings = self.evidence.grid.crossings
+        upright, lines = crossings.copy(), range(len(crossings))
+        for x, y in product(lines, lines):
+            seen_x, seen_y = self.verdict.pose.place(x, y)
+            upright[y, x] = crossings[int(seen_y), int(seen_x)]
+        return replace(self.evidence.grid, crossings=upright)
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,6 +55,7 @@ class Result:
     card: Card | None = None
     town: TownMap | None = None
     message: str | None = None
+    deck: Deck = field(default_factory=printed_deck)
     reading: Reading | None = None
     fixes: tuple[str, ...] = ()
     unruled: "Result | None" = None
@@ -64,24 +76,31 @@ class Result:
     @property
     def corners(self) -> list[list[float]] | None:
         """Pixels of the upright photo, in the order A1, D1, D4, A4."""
-        if not self.reading:
-            return None
-        places = (self.reading.verdict.pose.place(*corner) for corner in ((0, 0), (4, 0), (4, 4), (0, 4)))
-        return [self.reading.evidence.grid.crossings[int(y), int(x)].round(1).tolist() for x, y in places]
+        return self.reading.grid.corners.round(1).tolist() if self.reading else None
+
+    @property
+    def place(self) -> str:
+        """Where the map is, for people. The first page and the first map go without saying."""
+        parts = [f"{name} {number}" for name, number in (("page", self.page), ("map", self.map)) if (number or 1) > 1]
+        return ", ".join(
+            [printable(self.file or ("the typed map" if self.town and not self.reading else "the photo")), *parts]
+        )
 
     def with_reading(self, reading: Reading) -> "Result":
         judged = reading.verdict
-        return replace(self, status="unsure" if judged.questions else "sure", card=judged.card, town=judged.town, reading=reading)
+        return replace(
+            self, status="unsure" if judged.questions else "sure", card=judged.card, town=judged.town, reading=reading
+        )
 
     def fix(self, *fixes: str) -> "Result":
         """Rescore with the players' rulings, such as `B2-C2=road`, `drum=B4`, `card=drum` or `turn=90`."""
-        whole, places = parse_fixes(list(fixes), self.reading.deck if self.reading else printed_deck())
+        whole, places = parse_fixes(list(fixes), self.deck)
         if not fixes or self.town is None:
             return self
         if self.reading:
             from scanner.townbyturn.overruling import overruled
 
-            ruled = self.with_reading(overruled(self.reading, whole, places))
+            ruled = self.with_reading(overruled(self.reading, self.deck, whole, places))
         elif whole.quarters is not None or whole.mirrored is not None:
             raise WrongCallError("A typed map has no way up to rule on. Type its cells as they should be.")
         else:
@@ -116,7 +135,9 @@ class Result:
             "message": self.message,
             "card_text": str(self.card) if self.card else None,
             "reasons": {name: check.reason for name, check in checks._asdict().items()} if checks else None,
-            "changes": {name: str(change) for name, change in zip(Score._fields, changes, strict=False) if change} if checks else None,
+            "changes": {name: str(change) for name, change in zip(Score._fields, changes, strict=False) if change}
+            if checks
+            else None,
             "text": str(self.town) if self.town else None,
             "hidden": [str(link) for link, read in judged.links.items() if read.hidden] if judged else [],
             "turn": 90 * judged.pose.quarters if judged else None,
@@ -151,7 +172,7 @@ class Result:
 
     def need_reading(self) -> Reading:
         if self.reading is None:
-            raise TownscanError(self.message or "this map was typed, so there is no ink to look at. Give a photo.")
+            raise TownscanError(f"{self.place}: {self.message or 'there is no ink to look at. Give a photo.'}")
         return self.reading
 
 

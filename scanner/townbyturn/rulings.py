@@ -39,7 +39,9 @@ class Rulings:
             for links, state in ((town.roads, "road"), (town.cancelled, "cancelled"))
         )
         kept = [landmark for landmark in town.landmarks if landmark.word not in self.words]
-        return TownMap(roads, (*kept, *(Landmark(word, cell) for word, cells in self.words.items() for cell in cells)), cancelled)
+        return TownMap(
+            roads, (*kept, *(Landmark(word, cell) for word, cells in self.words.items() for cell in cells)), cancelled
+        )
 
     def then(self, later: "Rulings") -> "Rulings":
         return Rulings(
@@ -69,12 +71,18 @@ def _parse_fix(fix: str, deck: Deck) -> Rulings:
         return Rulings(links={Link.parse(subject): _STATE_WORDS[value]})
     # Cells come before the keywords, as a home-made card may have a landmark called "card".
     if re.fullmatch(r"(?:(?:[a-z]\d+|\d+[a-z])(?:[ ,+]+|$))+|none", value):
-        return Rulings(words={subject.strip("\"'"): tuple(Cell.parse(name) for name in re.findall(r"\w+", value) if name != "none")})
+        return Rulings(
+            words={
+                subject.strip("\"'"): tuple(Cell.parse(name) for name in re.findall(r"\w+", value) if name != "none")
+            }
+        )
     if subject == "card":
         return Rulings(card=find_card(value, deck))
     if subject == "turn":
         if value not in ("0", "90", "180", "270", "-90"):
-            raise WrongCallError(f"{fix!r}: the turn is 0, 90, 180 or 270, the degrees by which the map lies turned clockwise in the photo.")
+            raise WrongCallError(
+                f"{fix!r}: the turn is 0, 90, 180 or 270, the degrees by which the map lies turned clockwise in the photo."
+            )
         return Rulings(quarters=int(value) // 90 % 4)
     if subject == "mirrored" and value in ("yes", "no"):
         return Rulings(mirrored=value == "yes")

@@ -1,9 +1,10 @@
 """Which doubts matter: rescore the map with each likely combination of them come true."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from scanner.townbyturn.doubts import Doubt
-from scanner.townbyturn.rules import Card, TownMap, score
+from scanner.townbyturn.rules import TownMap
 
 _LEAST_CHANCE = 1e-4  # of a combination that is worth scoring
 _MOST_COMBINATIONS = 200
@@ -11,15 +12,15 @@ _MOST_COMBINATIONS = 200
 
 class Stakes(NamedTuple):
     holds: float
-    """The chance that all three checks are as they are on the likeliest map."""
+    """The chance that the outcome is as it is on the likeliest map."""
     weights: dict[Doubt, float]
-    """For each doubt, the chance that it comes true and so changes a check."""
+    """For each doubt, the chance that it comes true and so changes the outcome."""
 
 
 def _combinations(doubts: list[Doubt]) -> dict[tuple[Doubt, ...], float]:
     """Taking the doubts as independent, but for two about the same word."""
     chances = {tuple[Doubt, ...](): 1.0}
-    for doubt in doubts:
+    for doubt in sorted(doubts, key=lambda doubt: -doubt.chance):
         if doubt.chance < _LEAST_CHANCE:
             break
         onward = {}
@@ -32,16 +33,16 @@ def _combinations(doubts: list[Doubt]) -> dict[tuple[Doubt, ...], float]:
     return chances
 
 
-def weigh_stakes(town: TownMap, card: Card, doubts: list[Doubt]) -> Stakes:
-    """Combinations too unlikely to score count against `holds`."""
-    outcomes: dict[tuple[Doubt, ...], tuple[bool, ...]] = {}
+def weigh_stakes(town: TownMap, doubts: list[Doubt], judge: Callable[[TownMap], object]) -> Stakes:
+    """`judge` gives the outcome that matters. Combinations too unlikely to score count against `holds`."""
+    outcomes: dict[tuple[Doubt, ...], object] = {}
 
-    def outcome(true: tuple[Doubt, ...]) -> tuple[bool, ...]:
+    def outcome(true: tuple[Doubt, ...]) -> object:
         if true not in outcomes:
             changed = town
             for doubt in true:
                 changed = doubt.applied(changed)
-            outcomes[true] = score(changed, card).passes
+            outcomes[true] = judge(changed)
         return outcomes[true]
 
     holds, weights = 0.0, dict[Doubt, float]()

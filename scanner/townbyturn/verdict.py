@@ -56,7 +56,11 @@ def verdict(evidence: Evidence, rulings: Rulings, card: Card | None = None, deck
     given = rulings.card or card
     deck = with_cards(deck or printed_deck(), [given] if given else [])
     given = given and next(known for known in deck if known.same_as(given))
-    poses = [pose for pose in POSES if rulings.quarters in (None, pose.quarters) and rulings.mirrored in (None, pose.mirrored)]
+    poses = [
+        pose
+        for pose in POSES
+        if rulings.quarters in (None, pose.quarters) and rulings.mirrored in (None, pose.mirrored)
+    ]
     identifier = Identifier(evidence, deck)
     hypotheses = identifier.hypotheses(given, poses)
     best = hypotheses[0]
@@ -68,7 +72,9 @@ def verdict(evidence: Evidence, rulings: Rulings, card: Card | None = None, deck
     questions = asking.about_sheet(evidence, town, best.card, rulings)
     pose_confidence = sum(h.weight for h in hypotheses if h.pose == best.pose)
     if best.card is None:
-        return Verdict(None, best.pose, town, links, None, 0, 0, pose_confidence, 0, (asking.about_unknown_card(), *questions))
+        return Verdict(
+            None, best.pose, town, links, None, 0, 0, pose_confidence, 0, (asking.about_unknown_card(), *questions)
+        )
 
     card_confidence = best.weight
     if card and not rulings.card:
@@ -76,9 +82,16 @@ def verdict(evidence: Evidence, rulings: Rulings, card: Card | None = None, deck
         if sum(h.weight for h in unaided if h.card == given) < 1 - SURE:
             questions.insert(0, asking.about_given_card(best.card, unaided[0].card))
             card_confidence = 0
-    stakes = weigh_stakes(town, best.card, find_doubts(evidence, best, links, town, rulings))
+    played = best.card
+    stakes = weigh_stakes(
+        town, find_doubts(evidence, best, links, town, rulings), lambda town: score(town, played).passes
+    )
     confidence = best.weight * stakes.holds
     candidates = [asking.about_doubt(doubt, weight, town, best.card, links) for doubt, weight in stakes.weights.items()]
     questions += _weightiest(candidates + _about_rivals(best.card, best, hypotheses[1:]), 1 - confidence)
+    if (
+        confidence < SURE and not questions and "photo" not in rulings.accepted
+    ):  # so many small doubts that none could be weighed
+        questions.append(asking.about_everything())
     chances = confidence, card_confidence, pose_confidence, max(best.placings.values())
     return Verdict(best.card, best.pose, town, links, score(town, best.card), *chances, tuple(questions))

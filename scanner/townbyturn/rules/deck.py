@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from scanner.errors import WrongCallError
 from scanner.townbyturn.rules.cards import EXAMPLE_TEXT, Card, Landmark, tidy_word
 from scanner.townbyturn.rules.cells import Cell
+from scanner.townbyturn.rules.town import TownMap
 from scanner.wording import listed
 
 Deck: TypeAlias = tuple[Card, ...]
@@ -133,3 +134,13 @@ def find_card(name: str | int | Card, deck: Deck) -> Card:
     raise WrongCallError(
         f"No card has the words {text!r}. `townscan cards` lists them; for a home-made card, give its whole text."
     )
+
+
+def card_of(town: TownMap, deck: Deck) -> Card:
+    """The card that a typed map's words point to. One word is too few: some are on several cards, or on home-made ones."""
+    words = {landmark.word for landmark in town.landmarks}
+    merits = [(len(words.intersection(card.words)), len({*town.landmarks} & {*card.landmarks})) for card in deck]
+    best = max(merits)
+    if best[0] < 2 or 2 * best[0] <= len(words) or merits.count(best) > 1:
+        raise WrongCallError("The map's words single out no card. Name the card with --card.")
+    return deck[merits.index(best)]

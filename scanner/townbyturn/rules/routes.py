@@ -26,7 +26,9 @@ def _pieces(cells: int, ways: tuple[int, int]) -> int:
         piece, grown = 0, cells & -cells
         while grown != piece:
             piece = grown
-            grown = cells & (piece | (piece & down) << 1 | (piece >> 1) & down | (piece & right) << SIZE | (piece >> SIZE) & right)
+            grown = cells & (
+                piece | (piece & down) << 1 | (piece >> 1) & down | (piece & right) << SIZE | (piece >> SIZE) & right
+            )
         cells, count = cells ^ piece, count + 1
     return count
 
@@ -47,7 +49,10 @@ def shortest_network(
     None if there is none. A tree has one link fewer than it has cells, so the search is over sets of cells.
     """
     needed = set(stops)
-    spare, base = [_BIT[cell] for cell in CELLS if cell not in needed and cell not in avoid], sum(map(_BIT.__getitem__, needed))
+    spare, base = (
+        [_BIT[cell] for cell in CELLS if cell not in needed and cell not in avoid],
+        sum(map(_BIT.__getitem__, needed)),
+    )
     anywhere, drawn = _ways(LINKS), _ways(roads)
     floor = len(Graph(road for road in roads if not any(cell in avoid for cell in road)).networks(needed))
     best, fewest = None, len(CELLS) + 1
@@ -67,7 +72,9 @@ def best_network(card: Card) -> frozenset[Link] | None:
     return shortest_network(card.stops, {card.closed})
 
 
-def missing_links(stops: Collection[Cell], roads: frozenset[Link], rather_avoid: Collection[Cell] = ()) -> frozenset[Link]:
+def missing_links(
+    stops: Collection[Cell], roads: frozenset[Link], rather_avoid: Collection[Cell] = ()
+) -> frozenset[Link]:
     """The fewest links that would join `stops`, keeping out of `rather_avoid` where that costs nothing."""
     networks = (shortest_network(stops, avoid, roads) for avoid in dict.fromkeys((tuple(rather_avoid), ())))
     return min((network - roads for network in networks if network is not None), key=len)

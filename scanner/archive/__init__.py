@@ -1,0 +1,1 @@
+"""Score many files at once."""

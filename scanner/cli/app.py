@@ -1,0 +1,32 @@
+"""The commands, and the one place where an error becomes a line and an exit status."""
+
+import sys
+
+import typer
+
+from scanner.cli.batch import batch
+from scanner.cli.cards import cards
+from scanner.cli.check import check
+from scanner.cli.console import prepare_streams, tell
+from scanner.cli.score import score
+from scanner.errors import TownscanError
+
+app = typer.Typer(
+    help="Score Town by Turn maps from photos.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (score, check, batch, cards):
+    app.command()(command)
+
+
+def run(arguments: list[str] | None = None) -> None:
+    prepare_streams()
+    try:
+        app(arguments, prog_name="townscan")
+    except TownscanError as error:
+        tell(error)
+        sys.exit(error.exit_status)

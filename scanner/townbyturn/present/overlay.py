@@ -1,0 +1,93 @@
+"""The flattened photo with what was read drawn on it, and the score beside it. Shapes carry the meaning."""
+
+from collections.abc import Iterable
+
+from PIL import Image
+
+from scanner.errors import TownscanError
+from scanner.ink.flatten import flatten
+from scanner.townbyturn.present.canvas import ACCENT, INK, WARNING, Canvas, middle, paragraph
+from scanner.townbyturn.present.checks import boxes, outcome, rulings
+from scanner.townbyturn.result import Result
+from scanner.townbyturn.rules import CELLS, LINKS, Card, Link, TownMap, best_network
+from scanner.townbyturn.rules.cells import SIZE
+
+_SCALE, _MARGIN = 160, 0.25  # pixels a cell; cells of photo around the grid
+_PAD, _PANEL, _SMALL = 44, 470, 44  # pixels: around the photo; the text's width; a cell of the small diagrams
+_SIDE = round(_SCALE * (SIZE + 2 * _MARGIN))
+_LEFT, _TALLEST = _SIDE + 2 * _PAD, 3000
+
+
+def _roads(canvas: Canvas, roads: Iterable[Link], width: float) -> None:
+    for road in roads:
+        canvas.line([middle(road.first), middle(road.second)], width, ACCENT)
+    for cell in {cell for road in roads for cell in road}:
+        canvas.disc(middle(cell), 1.5 * width, ACCENT)
+
+
+def _the_map(picture: Image.Image, result: Result, town: TownMap) -> None:
+    canvas = Canvas(picture, (_PAD + _MARGIN * _SCALE,) * 2, _SCALE)
+    if result.reading:
+        photo = Image.fromarray(flatten(result.reading.photo, result.reading.grid, _SCALE, _MARGIN, "RGB").pixels)
+        picture.paste(Image.blend(photo, Image.new("RGB", photo.size, "white"), 0.25), (_PAD, _PAD))
+    else:
+        canvas.grid()
+    canvas.axes(_MARGIN + 0.13, 24)
+    for link in town.cancelled:
+        canvas.dashes(middle(link.first), middle(link.second), 0.02, WARNING)
+        canvas.cross(middle(*link), 0.07, 0.03, WARNING)
+    _roads(canvas, town.roads, 0.035)
+    for cell in CELLS:
+        if words := [word for word, there in town.landmarks if there == cell]:
+            canvas.tag(middle(cell) - (0, 0.37), ", ".join(words), 17)
+    if result.card:
+        canvas.tag(middle(result.card.visit) + (0, 0.37), "VISIT", 15, ACCENT)  # noqa: RUF005, as this is an array
+        canvas.tag(middle(result.card.closed) + (0, 0.37), "CLOSED", 15, WARNING)  # noqa: RUF005
+    places = {str(link): middle(*link) for link in LINKS} | {str(cell): middle(cell) for cell in CELLS}
+    for question in result.questions:
+        if question.about in places:
+            canvas.disc(places[question.about], 0.12, WARNING)
+            canvas.tag(places[question.about], "?", 28, "white", boxed=False)
+    key = "Solid line: road.   Dashes and a cross: cancelled.   Box: landmark.   ?: in question."
+    paragraph(picture, key, _PAD, _PAD + _SIDE + 12, _SIDE, 16)
+
+
+def _networks(picture: Image.Image, town: TownMap, card: Card, top: int) -> int:
+    for left, title, roads in (
+        (_LEFT, "This map", town.roads),
+        (_LEFT + _PANEL // 2, "A shortest network", best_network(card)),
+    ):
+        if roads is not None:
+            paragraph(picture, f"{title}: {len(roads)}", left, top, _PANEL // 2, 17)
+            canvas = Canvas(picture, (left, top + 30), _SMALL)
+            canvas.grid()
+            _roads(canvas, roads, 0.08)
+            for stop in card.stops:
+                canvas.disc(middle(stop), 0.2, "white", INK)
+            canvas.cross(middle(card.closed), 0.17, 0.07, WARNING)
+    return top + 30 + SIZE * _SMALL
+
+
+def _the_score(picture: Image.Image, result: Result, town: TownMap) -> int:
+    top = paragraph(picture, outcome(result), _LEFT, _PAD - 6, _PANEL, 40)
+    if result.card:
+        top = paragraph(picture, f"Card: {result.card.name}", _LEFT, top, _PANEL, 20) + 14
+    for box in boxes(result):
+        canvas = Canvas(picture, (_LEFT, top), 26)
+        canvas.line([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)], 0.08, INK, rim=False)
+        if box.passed:
+            canvas.line([(0.2, 0.5), (0.42, 0.76), (0.82, 0.22)], 0.16, ACCENT, rim=False)
+        top = paragraph(picture, f"{box.name}: {int(box.passed)}", _LEFT + 40, top, _PANEL - 40, 21)
+        top = paragraph(picture, box.text, _LEFT + 40, top, _PANEL - 40, 17) + 14
+    for text in (*rulings(result), *(f"? {question.text}" for question in result.questions)):
+        top = paragraph(picture, text, _LEFT, top, _PANEL, 17) + 10
+    return _networks(picture, town, result.card, top + 8) if result.card else top
+
+
+def draw_overlay(result: Result) -> Image.Image:
+    if result.town is None:
+        raise TownscanError(f"{result.place}: {result.message}")
+    picture = Image.new("RGB", (_LEFT + _PANEL + _PAD // 2, _TALLEST), "white")
+    _the_map(picture, result, result.town)
+    bottom = max(_the_score(picture, result, result.town) + _PAD // 2, _SIDE + 2 * _PAD)
+    return picture.crop((0, 0, picture.width, min(bottom, _TALLEST)))
