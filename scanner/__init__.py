@@ -6,6 +6,7 @@ from scanner.townbyturn.result import Result
 from scanner.townbyturn.rules import load_deck
 from scanner.townbyturn.totals import total_game
 
+__version__ = "0.1.0"
 __all__ = [
     "Result",
     "TownscanError",

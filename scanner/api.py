@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from scanner.errors import WrongCallError
@@ -12,11 +13,11 @@ from scanner.townbyturn.rules.deck import card_of
 from scanner.wording import counted
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterator
     from concurrent.futures import Executor
-    from os import PathLike
 
     from scanner.ink.grid import Grid
+    from scanner.intake.listing import Paths
     from scanner.intake.sources import Source
     from scanner.townbyturn.dispute import Dispute
 
@@ -101,16 +102,21 @@ def find_grids(photo: Source, size: int = 4) -> list[Grid]:
 
 
 def score_batch(
-    paths: str | PathLike[str] | Iterable[str | PathLike[str]],
+    paths: Paths,
     card: str | int | Card | None = None,
     *,
     deck: Deck | None = None,
+    out: str | Path | None = None,
+    report: str | Path | None = None,
+    expected: str | Path | None = None,
     jobs: int | None = None,
     executor: Executor | None = None,
-) -> Iterator[dict[str, Any]]:
-    """The records of every picture in some files and folders, in a stable order, on `jobs` cores or an `executor`."""
-    from scanner.archive.batch import score_files
-    from scanner.archive.walk import find_files
+) -> list[dict[str, Any]]:
+    """The records of every picture under some paths, in a stable order, read on `jobs` cores or by an `executor`.
 
-    scored = score_files(find_files(paths).files, *_card_and_deck(card, deck), jobs, executor)
-    return (record for records in scored for record in records)
+    With `out`, it works as `townscan batch` does: results are stored, exported, and not read twice.
+    """
+    from scanner.archive.batch import run_batch
+
+    results, scores, page = (None if path is None else Path(path) for path in (out, expected, report))
+    return run_batch(paths, results, *_card_and_deck(card, deck), scores, page, jobs, executor).records

@@ -11,10 +11,6 @@ class UnreadableFileError(TownscanError):
     """A file that is missing, empty, damaged or too large."""
 
 
-class NotAPictureError(UnreadableFileError):
-    """A file in no format that holds a picture."""
-
-
 class WrongCallError(TownscanError, ValueError):
     """An argument that makes no sense, such as an unknown card or cell."""
 

@@ -1,24 +1,27 @@
-"""Save the pictures that the product draws. They carry its name, and nothing of the photo's metadata."""
+"""Save the pictures that the product draws. They carry its signature, and nothing of the photo's metadata."""
 
-from contextlib import suppress
+import io
 from pathlib import Path
-
-from PIL import Image, PngImagePlugin
+from typing import TYPE_CHECKING
 
 from scanner.errors import WrongCallError
 from scanner.saving import replacing
 
-_SIGNATURE = "townscan"
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+SIGNATURE = "drawn by townscan"
+HEADER_BYTES = 128  # within which the signature lies
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 
 
-def is_our_picture(path: Path) -> bool:
-    with (
-        suppress(OSError, ValueError, Image.DecompressionBombError),
-        Image.open(path, formats=("PNG", "JPEG")) as image,
-    ):
-        return image.info.get("comment") in (_SIGNATURE, _SIGNATURE.encode())
-    return False
+def bears_signature(start: bytes) -> bool:
+    return SIGNATURE.encode() in start[:HEADER_BYTES]
+
+
+def _is_ours(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bears_signature(file.read(HEADER_BYTES))
 
 
 def picture_format(path: Path) -> str:
@@ -27,8 +30,16 @@ def picture_format(path: Path) -> str:
     return _FORMATS[path.suffix.lower()]
 
 
-def save_picture(picture: Image.Image, path: Path) -> None:
-    kind, text = picture_format(path), PngImagePlugin.PngInfo()
-    text.add_text("comment", _SIGNATURE)
-    with replacing(path, is_our_picture) as file:
-        picture.save(file, kind, pnginfo=text, compress_level=2, comment=_SIGNATURE, quality=88)
+def encoded(picture: "Image", kind: str) -> bytes:
+    from PIL.PngImagePlugin import PngInfo
+
+    text, file = PngInfo(), io.BytesIO()
+    text.add_text("Comment", SIGNATURE)
+    picture.save(file, kind, pnginfo=text, compress_level=2, comment=SIGNATURE, quality=88)
+    return file.getvalue()
+
+
+def save_picture(picture: "Image", path: Path) -> None:
+    data = encoded(picture, picture_format(path))
+    with replacing(path, _is_ours) as file:
+        file.write(data)

@@ -1,6 +1,11 @@
 """Small pieces of English that messages share."""
 
+import unicodedata
 from collections.abc import Iterable
+
+from scanner.errors import WrongCallError
+
+LONGEST_NAME = 40
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
@@ -19,4 +24,12 @@ def printable(text: str) -> str:
 
 
 def sentence(clause: str) -> str:
-    return f"{clause[:1].upper()}{clause[1:]}."
+    return f"{clause[:1].upper()}{clause[1:].removesuffix('.')}."
+
+
+def tidy_name(name: str) -> str:
+    """A player's name, as it may be kept and shown."""
+    name = " ".join(name.split())
+    if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
+        raise WrongCallError(f"A name has 1 to {LONGEST_NAME} letters. Type it again.")
+    return name

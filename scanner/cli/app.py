@@ -8,6 +8,8 @@ from scanner.cli.batch import batch
 from scanner.cli.cards import cards
 from scanner.cli.check import check
 from scanner.cli.console import prepare_streams, tell
+from scanner.cli.pages import review, serve
+from scanner.cli.printing import print_kit
 from scanner.cli.score import score
 from scanner.errors import TownscanError
 
@@ -19,8 +21,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (score, check, batch, cards):
+for command in (score, check, batch, review, serve, cards):
     app.command()(command)
+app.command("print")(print_kit)
 
 
 def run(arguments: list[str] | None = None) -> None:

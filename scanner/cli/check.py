@@ -7,10 +7,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from scanner import api
+from scanner.cli.inputs import one_map_at_most, results_under
 from scanner.cli.options import AsJson, CardFile, CardName, Fixes, MapNumber, PageNumber
-from scanner.cli.score import one_map_at_most
 from scanner.townbyturn.present.terminal import wrapped
-from scanner.townbyturn.rules import load_deck
+from scanner.townbyturn.rules import find_card, load_deck
 from scanner.townbyturn.rules.cells import parse_cell_pair
 
 
@@ -29,8 +29,9 @@ def check(
 ) -> None:
     """Settle whether two cells are joined."""
     parse_cell_pair(" ".join(cells))  # a slip is reported before the photo is read
+    deck = load_deck(cards)
     results = one_map_at_most(
-        api.score_maps(photo, card, deck=load_deck(cards), page=page, map=map_number), "A dispute"
+        results_under([photo], None if card is None else find_card(card, deck), deck, page, map_number), "A dispute"
     )
     result = next((result for result in results if result.town), results[0])
     dispute = api.check(result.fix(*fixes or ()), *cells)

@@ -11,23 +11,13 @@ from typer import Argument, Exit, Option
 from scanner import api
 from scanner.cli.ask import ask as ask_players
 from scanner.cli.console import tell
+from scanner.cli.inputs import one_map_at_most, results_under
 from scanner.cli.options import AsJson, CardFile, CardName, Fixes, MapNumber, PageNumber
 from scanner.errors import TownscanError, WrongCallError
 from scanner.townbyturn.result import Result
 from scanner.townbyturn.rules import find_card, load_deck
 from scanner.townbyturn.rulings import parse_fixes
 from scanner.townbyturn.totals import total_game
-
-
-def one_map_at_most(results: Iterable[Result], purpose: str) -> list[Result]:
-    kept: list[Result] = []
-    for result in results:
-        if result.town and any(earlier.town for earlier in kept):
-            raise WrongCallError(
-                f"{purpose} is about one map, but there are several. Give one photo, and pick with --page or --map."
-            )
-        kept.append(result)
-    return kept
 
 
 def _with_overlays(results: Iterable[Result], path: Path) -> Iterator[Result]:
@@ -92,11 +82,7 @@ def score(
     given = None if card is None else find_card(card, deck)
     parse_fixes(fixes or [], deck)  # a slip is reported before any photo is read
     results: Iterable[Result] = chain(
-        (
-            result
-            for photo in photos or ()
-            for result in api.score_maps(photo, given, deck=deck, page=page, map=map_number)
-        ),
+        results_under(photos or [], given, deck, page, map_number),
         [api.score_typed(text, given, deck=deck) for text in typed or ()],
     )
     if fixes:

@@ -1,19 +1,23 @@
 """Find every grid of a given size on a page. Nothing here knows any game."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
-from scanner.ink.arrays import Pixels
+from scanner.errors import WrongCallError
+from scanner.ink.arrays import Pixels, Points
 from scanner.ink.crossings import Crossings, find_crossings
 from scanner.ink.flatten import shrunk
-from scanner.ink.grid import Grid, project
-from scanner.ink.lattice import Lattice, find_lattices, grids_in
+from scanner.ink.grid import Grid, mesh, project
+from scanner.ink.lattice import Lattice, find_lattices, from_top_left, grids_in
 from scanner.intake.page import Page
 
 WORKING_SIDE = 1000  # pixels; a quarter of a 12-megapixel photo, which JPEG decodes cheaply
 _LOOKS = (448, 896, 256)  # pixels on the longer side: the usual look, one for small grids, one for blurred ones
 _CLEAR = 0.9  # the quality that needs no closer look
 _CLOSE_SIDE, _MOST_CLOSE_LOOKS = 384, 4  # pixels; a count
+_MISPLACED = 0.3  # cells by which a finger may miss a corner
 _SMALL_CELL = 20  # pixels; below this, crossings are placed too coarsely
 
 
@@ -75,6 +79,21 @@ def find_page_grids(page: Page, size: int) -> list[Grid]:
         if any(grid.quality > _CLEAR - 0.1 for grid in found):
             break
     return [grid.scaled(np.divide(page.size, grey.shape[::-1])) for grid in _best_apart(found)]
+
+
+def grid_at(page: Page, corners: Points, size: int) -> Grid:
+    """The grid between four corners that a person placed, in any order, moved onto its lines if they can be seen."""
+    corners = corners[np.argsort(np.arctan2(*(corners - corners.mean(0)).T[::-1]))].astype(np.float32)
+    if not cv2.isContourConvex(corners) or cv2.contourArea(corners) < (4 * size) ** 2:
+        raise WrongCallError("Those corners do not enclose a grid. Put one on each of its four outer corners.")
+    nodes = size * np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
+    placed = Grid(from_top_left(project(mesh(np.arange(size + 1.0)), cv2.getPerspectiveTransform(nodes, corners))))
+    grey = page.pixels(WORKING_SIDE)
+    zoom = np.divide(page.size, grey.shape[::-1])
+    lattice = Lattice(nodes, np.arange(4), cv2.getPerspectiveTransform(nodes, (corners / zoom).astype(np.float32)))
+    seen = [grid.scaled(zoom) for grid in _look_closer(grey, lattice, size)]
+    near = [grid for grid in seen if np.abs(grid.crossings - placed.crossings).max() < _MISPLACED * placed.cell_pixels]
+    return replace(near[0], cut_at=()) if near else placed
 
 
 def in_reading_order(grids: list[Grid]) -> list[Grid]:

@@ -94,7 +94,7 @@ def find_lattices(crossings: Crossings) -> Iterator[Lattice]:
             yield lattice
 
 
-def _from_top_left(points: Points) -> Points:
+def from_top_left(points: Points) -> Points:
     return max(
         (np.rot90(points, turn) for turn in range(4)),
         key=lambda p: (p[:, -1] - p[:, 0])[:, 0].sum() + (p[-1] - p[0])[:, 1].sum(),
@@ -107,7 +107,9 @@ def _beyond(points: Points, frame: tuple[int, int]) -> Floats:
 
 
 def grids_in(crossings: Crossings, lattice: Lattice, size: int, frame: tuple[int, int]) -> Iterator[Grid]:
-    """The size×size parts of a lattice that have a border all round, or run out of the photo (`frame`: width, height)."""
+    """The size×size parts of a lattice that have a border all round, or run out of the photo (`frame`: width,
+    height).
+    """
     if len(lattice.nodes) < 0.35 * (size + 1) ** 2:
         return
     spare = max(1, size // 2)
@@ -127,7 +129,7 @@ def grids_in(crossings: Crossings, lattice: Lattice, size: int, frame: tuple[int
     sides = np.min([support[:, :, [0, -1]].mean(3), support[..., [0, -1]].mean(2)], axis=(0, 3))
     quality = support.mean((2, 3))
     for y, x in np.argwhere((quality > _WEAKEST_GRID) & (sides > _WEAKEST_SIDE) & (unseens.mean((2, 3)) < 0.65)):
-        points = _from_top_left(lattice.predict(crossings, places[y : y + size + 1, x : x + size + 1]))
+        points = from_top_left(lattice.predict(crossings, places[y : y + size + 1, x : x + size + 1]))
         if cv2.isContourConvex(Grid(points).corners.astype(np.float32)):
             over = np.sort(_beyond(points, frame).reshape(-1, 4), axis=0)[-size - 1 :] / Grid(points).cell_pixels
             cut = (over[-1] > _OVER_THE_EDGE[0]) | (over.mean(0) > _OVER_THE_EDGE[1])

@@ -22,7 +22,9 @@ def read_strips(strips: Sequence[Pixels]) -> Floats:
     """N×32×symbols probabilities for N grey strips."""
     if not strips:
         return np.zeros((0, 32, len(SYMBOLS)), np.float32)
-    return softmax(run_model("letters", np.stack([strip_input(strip) for strip in strips]))[0])
+    frames = softmax(run_model("letters", np.stack([strip_input(strip) for strip in strips]))[0])
+    # Rounded as the store keeps them, so that a stored map is judged exactly as a fresh one.
+    return np.where(frames > _SLIP / 3, frames, 0).astype(np.float16).astype(np.float32)
 
 
 def free_text(frames: Floats) -> str:

@@ -26,10 +26,23 @@ def _on_white(image: Image.Image, mode: Mode) -> Image.Image:
 class Page:
     """`decode(longest, mode)` gives the upright picture, in any mode and at any size from `longest` pixels up."""
 
-    def __init__(self, size: tuple[int, int], decode: Callable[[int, Mode], Image.Image]) -> None:
+    def __init__(
+        self, size: tuple[int, int], decode: Callable[[int, Mode], Image.Image], taken: str | None = None
+    ) -> None:
         self.size = size
+        self.taken = taken
+        """The date on which the photo was taken, where the file says."""
         self._decode = decode
         self._decoded: dict[Mode, Image.Image] = {}
+
+    @classmethod
+    def later(cls, size: tuple[int, int], open_page: Callable[[], "Page"]) -> "Page":
+        """A page whose file is opened only if its pixels are asked for."""
+        return cls(size, lambda longest, mode: open_page()._decode(longest, mode))
+
+    def copy(self) -> "Page":
+        """The same page with nothing decoded, so that a list of pages holds no pixels."""
+        return Page(self.size, self._decode, self.taken)
 
     def pixels(self, longest: int, mode: Mode = "L") -> Pixels:
         """The page with its longer side between `longest` and twice that, or whole if it is smaller."""

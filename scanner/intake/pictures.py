@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from functools import partial
 import pi_heif
 from PIL import ExifTags, Image, ImageOps
 
-from scanner.errors import NotAPictureError, UnreadableFileError
+from scanner.errors import UnreadableFileError
 from scanner.intake.limits import MOST_PAGES, MOST_PIXELS
 from scanner.intake.page import Mode, Page
 
@@ -30,7 +31,7 @@ def _explained() -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):  # about odd metadata, which does not matter here
             yield
     except Image.UnidentifiedImageError as error:
-        raise NotAPictureError(
+        raise UnreadableFileError(
             "this is not a picture that can be read. Give a JPEG, PNG, HEIC, WebP, AVIF, TIFF, BMP, GIF or PDF file."
         ) from error
     except Image.DecompressionBombError as error:
@@ -49,6 +50,11 @@ def _explained() -> Iterator[None]:
         ) from error
 
 
+def is_picture_start(start: bytes) -> bool:
+    Image.init()
+    return any(accept and accept(start) for name, (_, accept) in Image.OPEN.items() if name in _FORMATS)
+
+
 def _open(data: bytes) -> Image.Image:
     return Image.open(io.BytesIO(data), formats=_FORMATS)
 
@@ -60,17 +66,29 @@ def _decode(data: bytes, frame: int, longest: int, mode: Mode) -> Image.Image:
             image.seek(frame)
         share = longest / max(image.size)
         image.draft(mode, (math.ceil(image.width * share), math.ceil(image.height * share)))
+        _exif(image)  # read now, as it was for the page's size
         image.load()
         ImageOps.exif_transpose(image, in_place=True)
         return image
+
+
+def _exif(image: Image.Image) -> Image.Exif:
+    """For a PNG, Pillow's own method decodes every pixel to look for EXIF behind them, where no camera puts it."""
+    return Image.Image.getexif(image)
 
 
 def _upright_size(image: Image.Image) -> tuple[int, int]:
     if image.width * image.height > MOST_PIXELS:
         raise UnreadableFileError(_TOO_LARGE)
     # Pillow reports a TIFF's size as already turned.
-    turned = image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation) in _ON_ITS_SIDE
+    turned = image.format != "TIFF" and _exif(image).get(ExifTags.Base.Orientation) in _ON_ITS_SIDE
     return image.size[::-1] if turned else image.size
+
+
+def _date_taken(image: Image.Image) -> str | None:
+    stamp = _exif(image).get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal)
+    found = re.match(r"([12]\d{3})\D(\d\d)\D(\d\d)", str(stamp))
+    return "-".join(found.groups()) if found else None
 
 
 def picture_pages(data: bytes) -> Iterator[Page]:
@@ -84,8 +102,8 @@ def picture_pages(data: bytes) -> Iterator[Page]:
         with _explained():
             if frame:
                 image.seek(frame)
-            size = _upright_size(image)
-        yield Page(size, partial(_decode, data, frame))
+            size, taken = _upright_size(image), _date_taken(image)
+        yield Page(size, partial(_decode, data, frame), taken)
 
 
 def image_page(image: Image.Image) -> Page:

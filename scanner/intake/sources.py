@@ -1,9 +1,8 @@
 """Whatever a caller gives as a photo, as upright pages."""
 
 import os
-import stat
 from collections.abc import Iterator
-from pathlib import Path
+from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
@@ -11,33 +10,15 @@ from PIL import Image
 
 from scanner.errors import UnreadableFileError, WrongCallError
 from scanner.ink.arrays import Pixels
-from scanner.intake.limits import MOST_BYTES
+from scanner.intake.files import Location
 from scanner.intake.page import Page
-from scanner.intake.pictures import image_page, picture_pages
+from scanner.intake.pictures import image_page, is_picture_start, picture_pages
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Pixels
 
 
 def source_name(source: Source) -> str | None:
     return os.fspath(source) if isinstance(source, str | os.PathLike) else None
-
-
-def read_file(path: Path) -> bytes:
-    try:
-        status = path.stat()
-        if stat.S_ISDIR(status.st_mode):
-            raise UnreadableFileError("this is a folder. Name a photo in it, or use `townscan batch` for all of them.")
-        if not stat.S_ISREG(status.st_mode):
-            raise UnreadableFileError("this is not an ordinary file. Save the photo to a file and name that.")
-        if status.st_size > MOST_BYTES:
-            raise UnreadableFileError(
-                f"the file is larger than {MOST_BYTES // 1_000_000} MB. Split it or save it smaller."
-            )
-        return path.read_bytes()
-    except FileNotFoundError as error:
-        raise UnreadableFileError("there is no such file. Check its name and folder.") from error
-    except OSError as error:
-        raise UnreadableFileError(f"the file cannot be read ({error.strerror}). Check that you may open it.") from error
 
 
 def _from_array(pixels: Pixels) -> Image.Image:
@@ -51,10 +32,18 @@ def _from_array(pixels: Pixels) -> Image.Image:
         ) from error
 
 
+def _is_pdf(data: bytes) -> bool:
+    return data[:1024].lstrip().startswith(b"%PDF-")
+
+
+def starts_like_picture(start: bytes) -> bool:
+    return _is_pdf(start) or is_picture_start(start)
+
+
 def open_pages(source: Source) -> Iterator[Page]:
     """The content decides the format, never the name."""
     if isinstance(source, str | os.PathLike):
-        source = read_file(Path(source))
+        source = Location(os.fspath(source)).read()
     if isinstance(source, np.ndarray):
         source = _from_array(source)
     if isinstance(source, Image.Image):
@@ -63,8 +52,15 @@ def open_pages(source: Source) -> Iterator[Page]:
         raise WrongCallError(f"A {type(source).__name__} is no photo. Give a path, bytes, a PIL image or an RGB array.")
     if not source:
         raise UnreadableFileError("the file is empty. Copy it again from the phone or scanner.")
-    if source.lstrip().startswith(b"%PDF-"):
+    if _is_pdf(source):
         from scanner.intake.pdf import pdf_pages  # slow to import, and seldom needed
 
         return pdf_pages(source)
     return picture_pages(source)
+
+
+def open_page(source: Source, number: int) -> Page:
+    """Pages count from 1."""
+    for page in islice(open_pages(source), number - 1, None):
+        return page
+    raise UnreadableFileError(f"the file has no page {number}. Check that it is the right one.")

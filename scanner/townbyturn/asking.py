@@ -39,7 +39,9 @@ def about_doubt(doubt: Doubt, weight: float, town: TownMap, card: Card, links: d
     text = {
         "unclear": f"Is there a picture labelled '{word}' in {cell}?",
         "bare": f"Does the word '{word}' in {cell} have a picture with it? Any simple mark will do.",
-        "struck": f"'{word}' in {cell} looks struck out. Does it count? Marks cannot be taken back, so usually it does.",
+        "struck": (
+            f"'{word}' in {cell} looks struck out. Does it count? Marks cannot be taken back, so usually it does."
+        ),
         "hidden": f"Something hides part of {cell}. Is '{word}' there, with its picture? Say so, {_UNCOVER}.",
     }[doubt.cause]
     stays, changes = (f"{word}={'+'.join(map(str, sorted(cells))) or 'none'}" for cells in (now, doubt.cells))
@@ -56,7 +58,8 @@ def _card_fix(card: Card) -> str:
 def about_unknown_card() -> Question:
     return Question(
         "card",
-        "No known card fits the words on this map. Which card was it? Give a word from it, or a home-made card's whole text.",
+        "No known card fits the words on this map. Which card was it? "
+        "Give a word from it, or a home-made card's whole text.",
     )
 
 
@@ -89,7 +92,10 @@ def about_pose(best: Hypothesis, rival: Hypothesis, weight: float) -> Question:
             "mirrored=yes",
             "mirrored=no",
         )
-    text = f"Is A1 at the photo's {_corner(best.pose)}, rather than its {_corner(rival.pose)}? Every cell's name depends on it."
+    text = (
+        f"Is A1 at the photo's {_corner(best.pose)}, rather than its {_corner(rival.pose)}? "
+        "Every cell's name depends on it."
+    )
     return Question("turn", text, weight, f"turn={90 * best.pose.quarters}", f"turn={90 * rival.pose.quarters}")
 
 

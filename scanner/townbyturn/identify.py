@@ -1,5 +1,6 @@
 """Weigh every card, every way up and every placing of the landmarks together."""
 
+import math
 from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
@@ -14,7 +15,8 @@ from scanner.townbyturn.rules import CELLS, Card, Deck, Landmark
 from scanner.townbyturn.surroundings import Margin, cross_odds, facing_odds
 
 # How one of the card's landmarks ends up: in its cell, nowhere, in one given other cell, or copied to one given cell.
-_AT_HOME, _MISSING, _MOVED, _COPIED = 0.88, 0.05, 0.05 / 15, 0.02 / 15
+_AT_HOME, _MISSING, _MOVED, _COPIED = 0.88, 0.03, 0.05 / 15, 0.02 / 15
+_UNLABELLED = 0.03 / 0.06  # a landmark drawn without its word, against decoration in that cell
 _REPEATED = 0.05  # a second find of a word in the same cell is part of the first
 _UNKNOWN_CARD, _MIRRORED = 0.02, 0.01  # shares of photos
 _NEGLIGIBLE, _BEAM, _MOST_WEIGHED = 1e-6, 40, 6  # a share of the best weight; counts of placings and of cards
@@ -30,14 +32,14 @@ class Hypothesis(NamedTuple):
     labels: Labels
 
 
-def _prior(at_home: bool, copies: int) -> float:
-    return (_AT_HOME if at_home else _MOVED) * _COPIED ** (copies - 1) if copies else _MISSING
+def _prior(at_home: bool, copies: int, absent: float) -> float:
+    return (_AT_HOME if at_home else _MOVED) * _COPIED ** (copies - 1) if copies else absent
 
 
-def _placings(labels: Labels, fits: Floats, card: Card, pose: Pose) -> dict[Placing, float]:
+def _placings(labels: Labels, fits: Floats, absent: list[float], card: Card, pose: Pose) -> dict[Placing, float]:
     """Give each writing to one of the card's words or to none. Weights are relative to giving all to none."""
     odds = fits / (OTHER_WORD_RATE * labels.any_word + labels.no_word)[:, None]
-    weights = {Placing(): _MISSING ** len(card.landmarks)}
+    weights = {Placing(): math.prod(absent)}
     for row in np.argsort(-odds.max(1)):
         options = odds[row, :, None] * labels.cells[row]
         onward = defaultdict(float, weights)
@@ -45,7 +47,9 @@ def _placings(labels: Labels, fits: Floats, card: Card, pose: Pose) -> dict[Plac
             (word, home), cell = card.landmarks[which], pose.named(CELLS[where])
             for placing, weight in weights.items():
                 cells = [there for other, there in placing if other == word]
-                change = _prior(home in (*cells, cell), len(cells) + 1) / _prior(home in cells, len(cells))
+                change = _prior(home in (*cells, cell), len(cells) + 1, 0) / _prior(
+                    home in cells, len(cells), absent[which]
+                )
                 onward[placing | {Landmark(word, cell)}] += (
                     weight * options[which, where] * (_REPEATED if cell in cells else change)
                 )
@@ -69,6 +73,8 @@ class Identifier:
         self.deck = deck
         words, self.word_places, cells = _tables(deck)
         crosses = cross_odds(evidence)
+        self.absent = (_MISSING + _UNLABELLED * evidence.marks.picture * (1 - evidence.marks.word))[cells[..., :4]]
+        """poses×cards×4: the odds that a landmark's word is nowhere. A bare picture in its cell raises them."""
         self.labels: dict[bool, Labels] = {}
         self.context: dict[Pose, Floats] = {}
         self.rough: dict[Pose, Floats] = {}
@@ -90,7 +96,7 @@ class Identifier:
                 shared *= 1 if not mirrored else _MIRRORED if mirror_read else 1e-30
                 self.context[pose] = shared * crosses[seen[:, 5]] * margin.visit_odds[cells[0, :, 4]] / len(deck)
                 each = (
-                    _MISSING
+                    self.absent[POSES.index(pose)]
                     + _MOVED * sightings.sum(1)[self.word_places]
                     + _AT_HOME * sightings[self.word_places, seen[:, :4]]
                 )
@@ -111,7 +117,8 @@ class Identifier:
             pose, index = poses[flat // len(self.deck)], flat % len(self.deck)
             if rough.flat[flat] > _NEGLIGIBLE * rough.max():
                 labels = self.labels[pose.mirrored]
-                weights = _placings(labels, labels.fits[:, self.word_places[index]], self.deck[index], pose)
+                absent = self.absent[POSES.index(pose), index].tolist()
+                weights = _placings(labels, labels.fits[:, self.word_places[index]], absent, self.deck[index], pose)
                 total = sum(weights.values())
                 placings = {placing: weight / total for placing, weight in weights.items()}
                 found.append(Hypothesis(self.deck[index], pose, total * self.context[pose][index], placings, labels))

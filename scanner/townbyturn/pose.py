@@ -20,6 +20,10 @@ class Pose(NamedTuple):
             x, y = SIZE - y, x
         return x, y
 
+    def unplace(self, x: float, y: float) -> tuple[float, float]:
+        """The opposite of `place`. A mirrored pose is its own opposite."""
+        return (self if self.mirrored else Pose(-self.quarters % 4)).place(x, y)
+
     def seen(self, cell: Cell) -> Cell:
         """Where a map's cell is on the grid as photographed."""
         return _renaming(self)[0][cell]

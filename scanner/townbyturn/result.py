@@ -25,6 +25,12 @@ FORMAT = 1
 Status: TypeAlias = Literal["sure", "unsure", "no-map", "error"]
 
 
+def place_of(file: str, page: int | None, map: int | None) -> str:
+    """Where a map is, for people. The first page and the first map go without saying."""
+    parts = [f"{name} {number}" for name, number in (("page", page), ("map", map)) if (number or 1) > 1]
+    return ", ".join([printable(file), *parts])
+
+
 @dataclass(frozen=True)
 class Reading:
     """A photographed map: what was seen, what the players ruled, and what follows from both."""
@@ -58,8 +64,8 @@ class Result:
     deck: Deck = field(default_factory=printed_deck)
     reading: Reading | None = None
     fixes: tuple[str, ...] = ()
-    unruled: "Result | None" = None
-    """The result as it was read, once there are rulings."""
+    as_read: dict[str, Any] | None = None
+    """The record's main fields before the first ruling."""
 
     @property
     def checks(self) -> Score | None:
@@ -71,7 +77,9 @@ class Result:
 
     @property
     def questions(self) -> tuple[Question, ...]:
-        return self.reading.verdict.questions if self.reading else ()
+        if self.reading:
+            return self.reading.verdict.questions
+        return (Question("card", "Which card was this map played to?"),) if self.status == "unsure" else ()
 
     @property
     def corners(self) -> list[list[float]] | None:
@@ -80,10 +88,8 @@ class Result:
 
     @property
     def place(self) -> str:
-        """Where the map is, for people. The first page and the first map go without saying."""
-        parts = [f"{name} {number}" for name, number in (("page", self.page), ("map", self.map)) if (number or 1) > 1]
-        return ", ".join(
-            [printable(self.file or ("the typed map" if self.town and not self.reading else "the photo")), *parts]
+        return place_of(
+            self.file or ("the typed map" if self.town and not self.reading else "the photo"), self.page, self.map
         )
 
     def with_reading(self, reading: Reading) -> "Result":
@@ -104,9 +110,25 @@ class Result:
         elif whole.quarters is not None or whole.mirrored is not None:
             raise WrongCallError("A typed map has no way up to rule on. Type its cells as they should be.")
         else:
-            ruled = replace(self, card=whole.card or self.card, town=places.applied(self.town))
+            card = whole.card or self.card
+            ruled = replace(self, status="sure" if card else "unsure", card=card, town=places.applied(self.town))
         _refuse_strange_words(places.words, ruled.card, self.town)
-        return replace(ruled, fixes=self.fixes + fixes, unruled=self.unruled or self)
+        return self.ruled_as(ruled, *fixes)
+
+    def ruled_as(self, ruled: "Result", *fixes: str) -> "Result":
+        return replace(ruled, fixes=self.fixes + fixes, as_read=self.as_read or self._map_fields())
+
+    def by_hand(self) -> "Result":
+        """An empty map to be filled in by rulings, in place of whatever was read."""
+        blank = replace(self, town=TownMap(), reading=None, message=None, map=self.map or 1)
+        return self.ruled_as(replace(blank, status="sure" if self.card else "unsure"), "map=typed")
+
+    def dismissed(self) -> "Result":
+        """For something that was taken for a map and is none."""
+        none = replace(
+            self, status="no-map", town=None, card=None, reading=None, message="a person ruled that this is no map."
+        )
+        return self.ruled_as(none, "map=none")
 
     def _map_fields(self) -> dict[str, Any]:
         town, checks = self.town or TownMap(), self.checks
@@ -144,7 +166,7 @@ class Result:
             "mirrored": judged.pose.mirrored if judged else None,
             "confidence": round(judged.confidence, 4) if judged else None,
             "rulings": list(self.fixes),
-            "as_read": self.unruled._map_fields() if self.unruled else None,
+            "as_read": self.as_read,
         }
 
     def overlay(self) -> "Image":

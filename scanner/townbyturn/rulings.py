@@ -81,7 +81,8 @@ def _parse_fix(fix: str, deck: Deck) -> Rulings:
     if subject == "turn":
         if value not in ("0", "90", "180", "270", "-90"):
             raise WrongCallError(
-                f"{fix!r}: the turn is 0, 90, 180 or 270, the degrees by which the map lies turned clockwise in the photo."
+                f"{fix!r}: the turn is 0, 90, 180 or 270, "
+                "the degrees by which the map lies turned clockwise in the photo."
             )
         return Rulings(quarters=int(value) // 90 % 4)
     if subject == "mirrored" and value in ("yes", "no"):

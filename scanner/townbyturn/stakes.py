@@ -53,4 +53,4 @@ def weigh_stakes(town: TownMap, doubts: list[Doubt], judge: Callable[[TownMap], 
         pivotal = [doubt for doubt in true if outcome(tuple(other for other in true if other != doubt)) == outcome(())]
         for doubt in pivotal or true:
             weights[doubt] = weights.get(doubt, 0) + chance / len(pivotal or true)
-    return Stakes(holds, weights)
+    return Stakes(float(holds), {doubt: float(weight) for doubt, weight in weights.items()})

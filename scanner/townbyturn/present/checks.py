@@ -24,12 +24,18 @@ def boxes(result: Result) -> list[Box]:
     ]
 
 
+def _outcome(score: int | None, status: str) -> str:
+    return f"{'no score' if score is None else f'{score} of 3'} ({status})"
+
+
 def outcome(result: Result) -> str:
-    points = "no score yet" if result.score is None else f"{result.score} of 3"
-    return f"{points} ({result.status})"
+    return _outcome(result.score, result.status)
 
 
 def rulings(result: Result) -> list[str]:
-    if not result.unruled:
+    if not result.as_read:
         return []
-    return [f"Ruled by the players: {', '.join(result.fixes)}. Before that: {outcome(result.unruled)}."]
+    return [
+        f"Ruled by the players: {', '.join(result.fixes)}. "
+        f"Before that: {_outcome(result.as_read['score'], result.as_read['status'])}."
+    ]

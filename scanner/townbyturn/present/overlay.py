@@ -16,6 +16,7 @@ _SCALE, _MARGIN = 160, 0.25  # pixels a cell; cells of photo around the grid
 _PAD, _PANEL, _SMALL = 44, 470, 44  # pixels: around the photo; the text's width; a cell of the small diagrams
 _SIDE = round(_SCALE * (SIZE + 2 * _MARGIN))
 _LEFT, _TALLEST = _SIDE + 2 * _PAD, 3000
+_KEY = "Solid line: road. Dashes and a cross: cancelled. Box: landmark. Question mark: in doubt."
 
 
 def _roads(canvas: Canvas, roads: Iterable[Link], width: float) -> None:
@@ -25,7 +26,8 @@ def _roads(canvas: Canvas, roads: Iterable[Link], width: float) -> None:
         canvas.disc(middle(cell), 1.5 * width, ACCENT)
 
 
-def _the_map(picture: Image.Image, result: Result, town: TownMap) -> None:
+def map_picture(result: Result) -> Image.Image:
+    picture, town = Image.new("RGB", (_LEFT, _LEFT), "white"), result.town or TownMap()
     canvas = Canvas(picture, (_PAD + _MARGIN * _SCALE,) * 2, _SCALE)
     if result.reading:
         photo = Image.fromarray(flatten(result.reading.photo, result.reading.grid, _SCALE, _MARGIN, "RGB").pixels)
@@ -41,15 +43,14 @@ def _the_map(picture: Image.Image, result: Result, town: TownMap) -> None:
         if words := [word for word, there in town.landmarks if there == cell]:
             canvas.tag(middle(cell) - (0, 0.37), ", ".join(words), 17)
     if result.card:
-        canvas.tag(middle(result.card.visit) + (0, 0.37), "VISIT", 15, ACCENT)  # noqa: RUF005, as this is an array
-        canvas.tag(middle(result.card.closed) + (0, 0.37), "CLOSED", 15, WARNING)  # noqa: RUF005
+        canvas.tag(middle(result.card.visit) + (0, 0.37), "VISIT", 15, ACCENT)
+        canvas.tag(middle(result.card.closed) + (0, 0.37), "CLOSED", 15, WARNING)
     places = {str(link): middle(*link) for link in LINKS} | {str(cell): middle(cell) for cell in CELLS}
     for question in result.questions:
         if question.about in places:
             canvas.disc(places[question.about], 0.12, WARNING)
             canvas.tag(places[question.about], "?", 28, "white", boxed=False)
-    key = "Solid line: road.   Dashes and a cross: cancelled.   Box: landmark.   ?: in question."
-    paragraph(picture, key, _PAD, _PAD + _SIDE + 12, _SIDE, 16)
+    return picture
 
 
 def _networks(picture: Image.Image, town: TownMap, card: Card, top: int) -> int:
@@ -88,6 +89,7 @@ def draw_overlay(result: Result) -> Image.Image:
     if result.town is None:
         raise TownscanError(f"{result.place}: {result.message}")
     picture = Image.new("RGB", (_LEFT + _PANEL + _PAD // 2, _TALLEST), "white")
-    _the_map(picture, result, result.town)
+    picture.paste(map_picture(result))
+    paragraph(picture, _KEY, _PAD, _PAD + _SIDE + 12, _SIDE, 16)
     bottom = max(_the_score(picture, result, result.town) + _PAD // 2, _SIDE + 2 * _PAD)
     return picture.crop((0, 0, picture.width, min(bottom, _TALLEST)))

@@ -36,6 +36,9 @@ def ruling(dispute: Dispute) -> list[str]:
         lines.append(
             f"It does not matter: on the card ({card}) the map scores {scores['with']} with or without {what}."
             if scores["with"] == scores["without"]
-            else f"It matters: on the card ({card}) the map scores {scores['with']} with {what} and {scores['without']} without."
+            else (
+                f"It matters: on the card ({card}) the map scores {scores['with']} with {what} and "
+                f"{scores['without']} without."
+            )
         )
     return lines + [f"Doubt: {doubt}." for doubt in dispute.doubts]

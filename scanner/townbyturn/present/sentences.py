@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from scanner.graph import Graph
 from scanner.townbyturn.present.checks import boxes
 from scanner.townbyturn.result import Result
-from scanner.townbyturn.rules import Cell, Link, TownMap
+from scanner.townbyturn.rules import Card, Cell, Link, TownMap
 from scanner.wording import counted, listed, printable
 
 
@@ -32,13 +32,17 @@ def _the_map(town: TownMap) -> list[str]:
     return lines + [f"The road from {link} is cancelled." for link in sorted(town.cancelled)]
 
 
+def describe_card(card: Card) -> list[str]:
+    return [
+        f"The card asks for {listed(f'{word} in {cell}' for word, cell in card.landmarks)}.",
+        f"Roads must visit {card.visit}, stay out of {card.closed}, and number at most {card.limit}.",
+    ]
+
+
 def describe(result: Result) -> str:
     if result.town is None:
         return f"{result.place}: {result.message}"
-    lines = []
-    if card := result.card:
-        lines.append(f"The card asks for {listed(f'{word} in {cell}' for word, cell in card.landmarks)}.")
-        lines.append(f"Roads must visit {card.visit}, stay out of {card.closed}, and number at most {card.limit}.")
+    lines = describe_card(result.card) if result.card else []
     lines += _the_map(result.town)
     lines += [
         f"{box.name.capitalize()}: {'one point' if box.passed else 'no point'}. {box.text}" for box in boxes(result)

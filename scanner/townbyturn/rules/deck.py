@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from scanner.errors import WrongCallError
+from scanner.textfiles import read_text
 from scanner.townbyturn.rules.cards import EXAMPLE_TEXT, Card, Landmark, tidy_word
 from scanner.townbyturn.rules.cells import Cell
 from scanner.townbyturn.rules.town import TownMap
@@ -83,21 +84,14 @@ def load_deck(path: str | Path | None = None) -> Deck:
     """The printed deck, with the home-made cards in a file."""
     if path is None:
         return printed_deck()
+    text = read_text(Path(path), LARGEST_CARD_FILE)
     try:
-        with Path(path).open(encoding="utf-8-sig") as file:
-            text = file.read(LARGEST_CARD_FILE + 1)
-        cards = [] if len(text) > LARGEST_CARD_FILE else parse_cards(text)
-    except OSError as error:
-        raise WrongCallError(f"{path}: {error.strerror}. Check the name of the file of cards.") from error
-    except UnicodeDecodeError as error:
-        raise WrongCallError(
-            f"{path}: this is not UTF-8 text. Save the cards as plain text, with UTF-8 as the encoding."
-        ) from error
+        cards = parse_cards(text)
     except WrongCallError as error:
         raise WrongCallError(f"{path}: {error}") from error
-    if len(text) > LARGEST_CARD_FILE or len(cards) > MOST_HOME_MADE_CARDS:
+    if len(cards) > MOST_HOME_MADE_CARDS:
         raise WrongCallError(
-            f"{path}: a file holds at most {MOST_HOME_MADE_CARDS} cards and 1 MB. Keep only those that were played."
+            f"{path}: a file holds at most {MOST_HOME_MADE_CARDS} cards. Keep only those that were played."
         )
     if not cards:
         raise WrongCallError(f"{path}: there is no card in it. Write one a line, like: {EXAMPLE_TEXT}")
@@ -114,7 +108,8 @@ def find_card(name: str | int | Card, deck: Deck) -> Card:
         numbered = [card for card in deck if card.number == int(number[1])]
         if not numbered:
             raise WrongCallError(
-                f"There is no card {number[1]}. Give a number from 1 to 24, or a word from the card; `townscan cards` lists them."
+                f"There is no card {number[1]}. "
+                "Give a number from 1 to 24, or a word from the card; `townscan cards` lists them."
             )
         return numbered[0]
     asked = re.findall(r"\w+", text)
@@ -137,7 +132,10 @@ def find_card(name: str | int | Card, deck: Deck) -> Card:
 
 
 def card_of(town: TownMap, deck: Deck) -> Card:
-    """The card that a typed map's words point to. One word is too few: some are on several cards, or on home-made ones."""
+    """The card that a typed map's words point to.
+
+    One word is too few: some are on several cards, or on home-made ones.
+    """
     words = {landmark.word for landmark in town.landmarks}
     merits = [(len(words.intersection(card.words)), len({*town.landmarks} & {*card.landmarks})) for card in deck]
     best = max(merits)

@@ -28,7 +28,8 @@ class Game:
     def __post_init__(self) -> None:
         if len(self.maps) != MAPS:
             raise WrongCallError(
-                f"A game has {MAPS} maps, but this has {counted(len(self.maps), 'map')}. Give three photos, or one of all three maps."
+                f"A game has {MAPS} maps, but this has {counted(len(self.maps), 'map')}. "
+                "Give three photos, or one of all three maps."
             )
 
     @property

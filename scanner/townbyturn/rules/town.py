@@ -47,6 +47,7 @@ class TownMap:
                 (cancelled if part["cancelled"] else roads).update(map(Link.between, cells, cells[1:]))
             else:
                 raise WrongCallError(
-                    f"{part[0]!r} is no road or landmark. Write a road as A1-B1, a cancelled one as ~A1-B1, a landmark as drum=B4."
+                    f"{part[0]!r} is no road or landmark. "
+                    "Write a road as A1-B1, a cancelled one as ~A1-B1, a landmark as drum=B4."
                 )
         return cls(frozenset(roads), tuple(landmarks), frozenset(cancelled))
