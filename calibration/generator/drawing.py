@@ -64,6 +64,10 @@ class Drawing:
     marks: list[Mark] = field(default_factory=list)
     texts: list[tuple[str, TextBox]] = field(default_factory=list)
     tags: set[str] = field(default_factory=set)
+    paper: tuple[float, float] = (0.45, 3)
+    """The least and most cells of paper beyond the drawing."""
+    most_blur: float = 0.01
+    """Cells."""
 
     def add(self, strokes: Strokes, pen: Pen, role: Role = Role.OTHER, filled: bool = False) -> None:
         if strokes:

@@ -19,7 +19,7 @@ from scanner.ink.arrays import Floats, Pixels, Points
 class Photo(NamedTuple):
     pixels: Pixels
     crossings: list[Points]  # for each drawing, (rows + 1)×(columns + 1)×2 pixels
-    covered: bool
+    locate: Mapping  # from the first drawing to pixels
 
 
 def _by_hand(rng: Rng, drawing: Drawing, origin: Points) -> Mapping:
@@ -92,7 +92,7 @@ def photograph(
     view = _viewpoint(rng, subject, shape, fill, square_on)
     scale = pixels_per_cell(view)
 
-    low, high = subject.min(0) - rng.uniform(0.55, 3, 2), subject.max(0) + rng.uniform(0.3, 3, 2)
+    low, high = subject.min(0) - rng.uniform(*first.paper, 2) - 0.1, subject.max(0) + rng.uniform(*first.paper, 2)
     marks = ruling(rng, library, first, np.abs([low - 2, high - 2]).max()) if first.columns == 4 else []
     marks += blemishes(rng, first)
     for drawing, layout in zip(drawings, layouts, strict=True):
@@ -112,8 +112,7 @@ def photograph(
         sheet = np.zeros(shape, np.uint8)
         cv2.fillPoly(sheet, [view(resampled(rectangle(low, high), 0.2)).astype(np.int32)], 1)
         scene = np.where(sheet[..., None], scene, _table(rng, shape, colour))
-    covered = not square_on and chance(rng, obstacles)
-    if covered:
+    if not square_on and chance(rng, obstacles):
         tip = rng.uniform(0, first.columns, 2)
         cover(rng, scene, view(obstacle(rng, tip, first.columns / 2 - tip)))
         tags.add("something-on-the-sheet")
@@ -121,9 +120,9 @@ def photograph(
         tags.add("scan")
     else:
         scene *= lighting(rng, shape, scale, tags)[..., None]
-    blur = max(0.4, scale * log_uniform(rng, 0.002, 0.01 if first.columns == 4 else 0.06))
+    blur = max(0.4, scale * log_uniform(rng, 0.002, first.most_blur))
     crossings = [
         view(layout(lattice.reshape(-1, 2))).reshape(lattice.shape)
         for layout, lattice in zip(layouts, nodes, strict=True)
     ]
-    return Photo(expose(rng, scene, blur, tags), crossings, covered)
+    return Photo(expose(rng, scene, blur, tags), crossings, lambda points: view(layouts[0](points)))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from calibration.generator.drawing import Drawing, Role
 from calibration.generator.flat import MARGIN, FlatRendering, render_flat
 from calibration.generator.grids import draw_puzzle
-from calibration.generator.ink import trace
+from calibration.generator.ink import Mapping, trace
 from calibration.generator.library import Library
 from calibration.generator.photo import photograph
 from calibration.generator.plan import Plan, training_plan
@@ -104,9 +104,9 @@ def _ink_truth(drawing: Drawing, flat: FlatRendering) -> Pixels:
     return masks
 
 
-def _strip(flat: FlatRendering, box: TextBox) -> Pixels:
+def training_strip(grey: Pixels, mapping: Mapping, box: TextBox) -> Pixels:
     height, width = STRIP_SHAPE
-    return cut_strip(flat.grey, flat.mapping(box.window((width / STRIP_WIDTH, height / STRIP_HEIGHT))), STRIP_SHAPE)
+    return cut_strip(grey, mapping(box.window((width / STRIP_WIDTH, height / STRIP_HEIGHT))), STRIP_SHAPE)
 
 
 def sheet_examples(rng: Rng, library: Library, count: int) -> Examples:
@@ -141,7 +141,7 @@ def sheet_examples(rng: Rng, library: Library, count: int) -> Examples:
                 and len(text) <= LONGEST_TEXT
                 and chance(rng, {1: 0.09, 2: 0.4}.get(len(text), 1) + (text == NOT_TEXT))
             ):
-                examples["strip"].append(_strip(flat, box))
+                examples["strip"].append(training_strip(flat.grey, flat.mapping, box))
                 examples["label"].append(np.array(text, f"S{LONGEST_TEXT}"))
     return examples
 

@@ -1,4 +1,4 @@
-"""The three models. Their outputs are described where the product reads them."""
+"""The models. Their outputs are described where the product reads them."""
 
 import torch
 from torch import Tensor, nn
@@ -8,14 +8,14 @@ from calibration.training.layers import Conv, Head, Rise, stage
 from scanner.ink.alphabet import SYMBOLS
 
 
-class CrossingNet(nn.Module):
-    """Where a drawn or printed grid's lines cross: see `scanner.ink.crossings`."""
+class MapNet(nn.Module):
+    """Maps at a quarter of a photo's size: of crossings for `scanner.ink.crossings`, or of a board's track."""
 
-    def __init__(self) -> None:
+    def __init__(self, inputs: int, maps: int) -> None:
         super().__init__()
-        self.eighth = nn.Sequential(Conv(1, 16, (6, 6), (4, 4)), stage(16, 32, 1))
+        self.eighth = nn.Sequential(Conv(inputs, 16, (6, 6), (4, 4)), stage(16, 32, 1))
         self.sixteenth, self.coarsest = stage(32, 48, 2), stage(48, 64, 3)
-        self.rise, self.rise_again, self.head = Rise(64, 48), Rise(48, 32), Head(32, 12)
+        self.rise, self.rise_again, self.head = Rise(64, 48), Rise(48, 32), Head(32, 4 * maps)
         nn.init.constant_(self.head.bias[:4], -4)
 
     def forward(self, ink: Tensor) -> Tensor:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -14,9 +15,10 @@ from torch.nn import functional
 from calibration.generator.ink import noise
 from calibration.generator.strokes import Rng, chance, log_uniform, pick, rotation
 from calibration.training.examples import Shards
-from calibration.training.nets import CrossingNet, LetterNet, SheetNet
+from calibration.training.nets import LetterNet, MapNet, SheetNet
 from scanner.ink.alphabet import NOT_TEXT, SYMBOLS, spell
 from scanner.ink.arrays import Floats, Pixels
+from scanner.ink.contrast import ink_and_shade
 from scanner.ink.crossings import crossing_input
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, strip_input
 from scanner.townbyturn.marks import sheet_input
@@ -110,12 +112,12 @@ def _sheet_losses(outputs: tuple[Tensor, Tensor], lattice: Tensor, text: Tensor,
 
 
 def _letter_sampler(cache: Path) -> Sampler:
-    shards = Shards(list(cache.glob("sheets-*")), "strip", "label")
+    words, lines = (Shards(list(cache.glob(f"{kind}-*")), "strip", "label") for kind in ("sheets", "boards"))
     shape = (STRIP_HEIGHT, STRIP_WIDTH)
     xs, ys = np.meshgrid(*(np.arange(side, dtype=np.float32) - (side - 1) / 2 for side in shape[::-1]))
 
     def sample(rng: Rng) -> list[Floats]:
-        strip, label = shards.draw(rng)
+        strip, label = (lines if lines.shards and chance(rng, 0.25) else words).draw(rng)
         text = label.item().decode()
         wide, high, lean, slope, right, down = (rng.normal(size=6) * (0.06, 0.09, 0.15, 0.025, 3, 1.5)).tolist()
         map_x = xs * (1.01 + wide) + ys * lean + (right + 79.5) + noise(rng, shape, 12)
@@ -142,8 +144,43 @@ def _letter_losses(scores: Tensor, symbols: Tensor) -> Losses:
     return {"letters": loss / len(scores)}
 
 
+def _board_sampler(cache: Path) -> Sampler:
+    shards, side = Shards(list(cache.glob("boards-*")), "photo", "squares", "links"), 288
+
+    def sample(rng: Rng) -> list[Floats]:
+        photo, squares, links = shards.draw(rng)
+        squares = squares[~np.isnan(squares[:, 0])]
+        corners = squares[:, :8].reshape(-1, 4, 2)
+        centre = (pick(rng, corners).mean(0) if len(corners) else (240, 320)) + rng.normal(0, 40, 2)
+        turn = rotation(int(rng.integers(4)) * np.pi / 2 + rng.normal(0, 0.1)) * (1, pick(rng, (-1, 1))) * log_uniform(rng, 0.8, 1.15)
+        shift = side / 2 - centre @ turn
+        crop = cv2.warpAffine(photo, np.c_[turn.T, shift], (side, side), borderMode=cv2.BORDER_REPLICATE)
+        corners = corners @ turn + shift
+        truth = np.zeros((6, side, side), np.uint8)  # core, joint, track, written, crown, exit
+        for square, flags in zip(corners, squares[:, 8:], strict=True):
+            cv2.fillConvexPoly(truth[2], square.round().astype(np.int32), (255,))
+            for layer in (0, *(3 + np.flatnonzero(flags))):
+                cv2.fillConvexPoly(truth[layer], (0.68 * square + 0.32 * square.mean(0)).round().astype(np.int32), (255,))
+        for one, other in np.argwhere(links):
+            shared = corners[one][np.argsort(np.abs(corners[one][:, None] - corners[other]).sum(2).min(1))[:2]]
+            ends = (0.6 * shared + 0.4 * shared.mean(0)).round().astype(int).tolist()
+            cv2.line(truth[1], ends[0], ends[1], (255,), 9)
+        small = np.stack([cv2.resize(layer, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) for layer in truth])
+        return [ink_and_shade(_retoned(rng, crop), 11), small * np.float32(1 / 255)]
+
+    return sample
+
+
+def _board_losses(scores: Tensor, truth: Tensor) -> Losses:
+    core = truth[:, :1]
+    kinds = (_bce(scores[:, 3:], truth[:, 3:] / core.clamp(min=1e-4), reduction="none") * core).mean((0, 2, 3))
+    shapes = _bce(scores[:, :3], truth[:, :3], reduction="none").mean((0, 2, 3))
+    return {"core": 8 * shapes[0], "joint": 8 * shapes[1], "track": 3 * shapes[2], "written": 4 * kinds[0], "crown": 6 * kinds[1], "exit": 6 * kinds[2]}
+
+
 TASKS = {
-    "crossings": Task(CrossingNet, _crossing_sampler, _crossing_losses, 16, 12_000, (1, 1, 352, 448)),
+    "board": Task(partial(MapNet, 2, 6), _board_sampler, _board_losses, 12, 12_000, (1, 2, 640, 480)),
+    "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 12_000, (1, 1, 352, 448)),
     "sheet": Task(SheetNet, _sheet_sampler, _sheet_losses, 12, 20_000, (1, 2, 320, 320)),
     "letters": Task(LetterNet, _letter_sampler, _letter_losses, 64, 25_000, (2, 1, STRIP_HEIGHT, STRIP_WIDTH)),
 }

@@ -29,3 +29,9 @@ def ink_strength(grey: Pixels, paper: Pixels) -> Floats:
     counts = cv2.calcHist([light], [0], None, [256], [0, 256]).cumsum()
     strong = 255 - int(np.searchsorted(counts, INKED_SHARE * light.size))
     return cv2.LUT(light, _curve(max(strong, int(255 * FAINTEST_INK))))
+
+
+def ink_and_shade(grey: Pixels, widest_stroke: int) -> Floats:
+    """2×H×W: the ink, and the paper's shade, in which a finger, a tint or the paper's edge shows."""
+    paper = bare_paper(grey, widest_stroke)
+    return np.stack([ink_strength(grey, paper), paper * np.float32(0.5 / (cv2.mean(paper)[0] + 1)) - 0.5])

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from scanner.ink.arrays import Floats, Pixels
-from scanner.ink.contrast import bare_paper, ink_strength
+from scanner.ink.contrast import ink_and_shade
 from scanner.ink.flatten import FlatSheet, shrunk
 from scanner.ink.models import run_model, sigmoid, softmax
 from scanner.ink.strips import TextBox
@@ -46,9 +46,7 @@ class Survey(NamedTuple):
 
 
 def sheet_input(grey: Pixels) -> Floats:
-    """2×H×W: the ink, and the paper's shade, in which a finger or a pencil on the sheet shows."""
-    paper = bare_paper(grey, 17)
-    return np.stack([ink_strength(grey, paper), paper * np.float32(0.5 / (cv2.mean(paper)[0] + 1)) - 0.5])
+    return ink_and_shade(grey, 17)
 
 
 def _texts(maps: Floats, margin: float) -> list[tuple[TextBox, float]]:
