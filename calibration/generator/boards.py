@@ -11,7 +11,21 @@ from calibration.generator.doodles import doodle, shading
 from calibration.generator.drawing import Drawing, Pen, Role, printer, random_pen
 from calibration.generator.handwriting import Hand, put, random_hand, random_text
 from calibration.generator.library import Library
-from calibration.generator.strokes import Rng, Strokes, chance, ellipse, fitted, log_uniform, pick, rectangle, resampled, rotation, shaky, smoothed, weighted
+from calibration.generator.strokes import (
+    Rng,
+    Strokes,
+    chance,
+    ellipse,
+    fitted,
+    log_uniform,
+    pick,
+    rectangle,
+    resampled,
+    rotation,
+    shaky,
+    smoothed,
+    weighted,
+)
 from calibration.generator.tracks import Track, random_track
 from scanner.ink.arrays import Points
 
@@ -44,7 +58,9 @@ def _request(rng: Rng) -> tuple[dict[str, int], str]:
         return dict.fromkeys(KINDS, 1), f"bring {pick(rng, ('1', 'one'))} {ending}"
     first = total if form == "one" else int(rng.integers(1, total))
     bring = {one: first} | ({other: total - first} if form == "two" else {})
-    return bring, "bring " + pick(rng, (" and ", " and ", " and ", " ")).join(_some(n, kind, in_words) for kind, n in bring.items())
+    return bring, "bring " + pick(rng, (" and ", " and ", " and ", " ")).join(
+        _some(n, kind, in_words) for kind, n in bring.items()
+    )
 
 
 def _effect(rng: Rng, library: Library) -> str:
@@ -59,25 +75,47 @@ def crown_shape(rng: Rng) -> Strokes:
     points = pick(rng, (3, 3, 3, 4, 5))
     top = np.stack([np.linspace(-1, 1, 2 * points - 1), np.resize([-1, rng.uniform(-0.4, 0.3)], 2 * points - 1)], 1)
     base = rng.uniform(0.7, 1)
-    strokes = [shaky(rng, np.vstack([top, [[base, 0.8], [-base, 0.8]], top[:1]]) / 3 + rng.normal(0, 0.012, (len(top) + 3, 2)), 0.006)]
+    strokes = [
+        shaky(
+            rng,
+            np.vstack([top, [[base, 0.8], [-base, 0.8]], top[:1]]) / 3 + rng.normal(0, 0.012, (len(top) + 3, 2)),
+            0.006,
+        )
+    ]
     strokes += [ellipse(tip / 3 - (0, 0.04), 0.04) for tip in top[::2]] if chance(rng, 0.35) else []
     return strokes + ([np.array([[-base, 0.5], [base, 0.5]]) / 3] if chance(rng, 0.3) else [])
 
 
-def write_square(rng: Rng, drawing: Drawing, square: Points, text: str, hand: Hand, pen: Pen, facing: float, crowned: bool = False) -> None:
+def write_square(
+    rng: Rng, drawing: Drawing, square: Points, text: str, hand: Hand, pen: Pen, facing: float, crowned: bool = False
+) -> None:
     """A name, then the text, in lines that may run over the square's edges."""
     size = math.sqrt(cv2.contourArea(square.astype(np.float32)))
     name, columns = random_text(rng, hand.library)[: 5 if crowned else 8].strip(), int(rng.integers(8, 14))
-    lines = [name, *(textwrap.wrap(text, columns) if not crowned or chance(rng, 0.5) else ["bring", *textwrap.wrap(text[6:], columns)])]
+    lines = [
+        name,
+        *(
+            textwrap.wrap(text, columns)
+            if not crowned or chance(rng, 0.5)
+            else ["bring", *textwrap.wrap(text[6:], columns)]
+        ),
+    ]
     pitch = min(rng.uniform(0.2, 0.3), rng.uniform(0.8, 0.96) / len(lines)) * size
     longest = size * (rng.uniform(1, 1.2) if chance(rng, 0.1) else rng.uniform(0.78, 0.95))
-    centre, angle, letter = square.mean(0) + rng.normal(0, 0.02, 2), facing + rng.normal(0, 0.04), rng.uniform(0.085, 0.14) * size
+    centre, angle, letter = (
+        square.mean(0) + rng.normal(0, 0.02, 2),
+        facing + rng.normal(0, 0.04),
+        rng.uniform(0.085, 0.14) * size,
+    )
     for row, words in enumerate(lines):
         line, at = hand.write(rng, words), np.array([rng.normal(0, 0.025), (row - (len(lines) - 1) / 2) * pitch])
         beside_crown = crowned and row == 0
         extent = line.size(letter, longest * (0.5 if beside_crown else 1), pitch * rng.uniform(0.75, 1.05))
         if beside_crown:
-            side, shape = pick(rng, (-1, -1, 1)), np.array([rng.uniform(0.2, 0.4) * size, pitch * rng.uniform(0.75, 1.2)])
+            side, shape = (
+                pick(rng, (-1, -1, 1)),
+                np.array([rng.uniform(0.2, 0.4) * size, pitch * rng.uniform(0.75, 1.2)]),
+            )
             gold = pick(rng, (pen, pen, random_pen(rng)))
             crown = fitted(crown_shape(rng), shape, centre + (at + (side * 0.24 * size, 0)) @ rotation(angle), angle)
             drawing.add(crown, gold.scaled(min(1, 0.022 / gold.width)), Role.PICTURE, filled=chance(rng, 0.15))
@@ -93,7 +131,9 @@ def _outlines(rng: Rng, drawing: Drawing, track: Track) -> list[Points]:
     for square in track.squares:
         if style == "one-by-one":
             inset = square.mean(0) + (square - square.mean(0)) * rng.uniform(0.94, 1.02)
-            outlines.append(shaky(rng, smoothed(resampled(inset[[0, 1, 2, 3, 0]], 0.035), pick(rng, (1, 3, 5))), shake / 2))
+            outlines.append(
+                shaky(rng, smoothed(resampled(inset[[0, 1, 2, 3, 0]], 0.035), pick(rng, (1, 3, 5))), shake / 2)
+            )
             drawing.add([outlines[-1]], pen, Role.GRID)
             continue
         outlines.append(square)
@@ -106,17 +146,29 @@ def _outlines(rng: Rng, drawing: Drawing, track: Track) -> list[Points]:
     return outlines
 
 
-def _decorate(rng: Rng, library: Library, drawing: Drawing, track: Track, outlines: list[Points], pens: list[Pen]) -> None:
+def _decorate(
+    rng: Rng, library: Library, drawing: Drawing, track: Track, outlines: list[Points], pens: list[Pen]
+) -> None:
     tinted = chance(rng, 0.35)
     if tinted:
-        tint = Pen("tint", 0.01, rng.uniform(0.06, 0.24), (rng.uniform(0.4, 1.6), rng.uniform(0.4, 1.6), rng.uniform(0.4, 1.6)), chance(rng, 0.3))
+        tint = Pen(
+            "tint",
+            0.01,
+            rng.uniform(0.06, 0.24),
+            (rng.uniform(0.4, 1.6), rng.uniform(0.4, 1.6), rng.uniform(0.4, 1.6)),
+            chance(rng, 0.3),
+        )
         ground = resampled(rectangle(-rng.uniform(0, 0.3), track.page + rng.uniform(0, 0.3)), 0.3)
         drawing.add([ground, *(resampled(np.vstack([shape, shape[:1]]), 0.2) for shape in outlines)], tint, filled=True)
         drawing.tags.add("tinted-ground")
     taken, wanted = [square.mean(0) for square in track.squares], int(rng.integers(0, 22))
     # A one-square gap with track all round looks like a square, so people fill it in.
     gaps = [(one + two) / 2 for at, one in enumerate(taken) for two in taken[:at] if 1.7 < math.dist(one, two) < 2.3]
-    gaps = [gap for gap in gaps if (np.hypot(*(np.array(taken) - gap).T) < 1.25).sum() >= 4 and (not tinted or chance(rng, 0.6))]
+    gaps = [
+        gap
+        for gap in gaps
+        if (np.hypot(*(np.array(taken) - gap).T) < 1.25).sum() >= 4 and (not tinted or chance(rng, 0.6))
+    ]
     for at, centre in enumerate([*gaps, *(rng.uniform(0.4, track.page - 0.4, (5 * wanted, 2)))]):
         room = np.hypot(*(np.array(taken) - centre).T).min()
         if room > 0.82 and (at < len(gaps) or len(taken) < len(track.squares) + wanted):
@@ -139,14 +191,19 @@ def draw_board(rng: Rng, library: Library) -> DrawnBoard:
     track = random_track(rng, free)
     drawing = Drawing(round(track.page[0]), round(track.page[1]), paper=(0.05, 0.6), most_blur=0.009)
     drawing.tags.add("free-curves" if free else "bent-lattice")
-    pens, hands = [random_pen(rng) for _ in range(pick(rng, (1, 2, 4)))], [random_hand(rng, library) for _ in range(pick(rng, (1, 3, 6)))]
+    pens, hands = (
+        [random_pen(rng) for _ in range(pick(rng, (1, 2, 4)))],
+        [random_hand(rng, library) for _ in range(pick(rng, (1, 3, 6)))],
+    )
     _decorate(rng, library, drawing, track, _outlines(rng, drawing, track), pens)
     bring, request = _request(rng)
     others = [square for square in rng.permutation(len(track.squares)).tolist() if square != track.crown]
     written, seated, upright = [track.crown, *others[: rng.integers(6, 15)]], chance(rng, 0.15), chance(rng, 0.5)
     for index in written:
         square = track.squares[index]
-        slant = (math.atan2(*(square[1] - square[0] + square[2] - square[3])[::-1]) + math.pi / 4) % (math.pi / 2) - math.pi / 4
+        slant = (math.atan2(*(square[1] - square[0] + square[2] - square[3])[::-1]) + math.pi / 4) % (
+            math.pi / 2
+        ) - math.pi / 4
         facing = slant * (not upright or abs(slant) > 0.25) + seated * int(rng.integers(4)) * math.pi / 2
         text = request if index == track.crown else _effect(rng, library)
         write_square(rng, drawing, square, text, pick(rng, hands), pick(rng, pens), facing, index == track.crown)

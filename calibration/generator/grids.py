@@ -34,7 +34,9 @@ def draw_grid(rng: Rng, drawing: Drawing, kind: str, pen: Pen, bold_every: int =
 def draw_puzzle(rng: Rng, library: Library) -> Drawing:
     """A table or number puzzle among lines of print, as in a newspaper."""
     size = pick(rng, (3, 4, 5, 6, 6, 7, 8, 9, 9, 9, 9, 9, 9, 10, 12))
-    drawing = Drawing(size, size if chance(rng, 0.85) else int(rng.integers(2, 11)), most_blur=0.06 if size != 4 else 0.01)
+    drawing = Drawing(
+        size, size if chance(rng, 0.85) else int(rng.integers(2, 11)), most_blur=0.06 if size != 4 else 0.01
+    )
     kind = "printed" if chance(rng, 0.85) else "freehand"
     pen = (printer(rng) if kind == "printed" else random_pen(rng)).scaled(1.8, rng.uniform(0.45, 1))
     draw_grid(rng, drawing, kind, pen, {6: 3, 9: 3, 12: 4}.get(size, 0))

@@ -43,7 +43,10 @@ def _by_hand(rng: Rng, drawing: Drawing, origin: Points) -> Mapping:
 def _viewpoint(rng: Rng, subject: Points, shape: Shape, fill: float, square_on: bool) -> Mapping:
     """From paper to pixels, so that the points of `subject` take up `fill` of the frame."""
     middle, radius = subject.mean(0), np.ptp(subject, axis=0).max() / 2
-    lying = pick(rng, (0, 0, 0, 1, 2, 3)) * math.pi / 2
+    # People hold the phone the same way as an oblong page.
+    oblong = np.ptp(subject, axis=0).min() < 1.65 * radius and chance(rng, 0.85)
+    crosswise = (np.ptp(subject, axis=0).argmax() == 0) != (shape[1] > shape[0])
+    lying = (crosswise + pick(rng, (0, 0, 0, 2)) if oblong else pick(rng, (0, 0, 0, 1, 2, 3))) * math.pi / 2
     turn = rotation(lying + (rng.normal(0, 0.01) if square_on else rng.normal(0, pick(rng, (0.05, 0.15, 0.5)))))
     tilt = np.zeros(2) if square_on else rng.normal(0, pick(rng, (0.03, 0.07, 0.11)), 2).clip(-0.2, 0.2)
     curl, squash = (

@@ -30,12 +30,15 @@ def _dead_ends(count: int, links: set[tuple[int, int]], exits: list[int]) -> lis
 def _lattice_track(rng: Rng) -> Track | None:
     columns, rows = pick(rng, ((7, 9), (7, 11), (7, 10), (8, 11), (9, 11), (9, 13), (7, 9)))
     ends = [(columns // 2, 0), (columns - 1, rows // 2), (columns // 2, rows - 1), (0, rows // 2)]
-    blocks, target = chance(rng, 0.2), rng.uniform(0.3, 0.52) * columns * rows
+    blocks, gaps, target = chance(rng, 0.2), chance(rng, 0.2), rng.uniform(0.3, 0.52) * columns * rows
     cells = [(int(rng.integers(2, columns - 2)), int(rng.integers(2, rows - 2)))]
 
     def fits(x: int, y: int) -> bool:
         inside = 0 < x < columns - 1 and 0 < y < rows - 1
         crowded = any({(x + dx, y), (x, y + dy), (x + dx, y + dy)} <= set(cells) for dx in (-1, 1) for dy in (-1, 1))
+        around = [(x + dx, y + dy) for dx, dy in _STEPS if (x + dx, y + dy) not in cells]
+        if not gaps and any({(u + dx, v + dy) for dx, dy in _STEPS} <= {*cells, (x, y)} for u, v in around):
+            return False
         return (inside or (x, y) in ends) and (x, y) not in cells and (not crowded or (blocks and chance(rng, 0.15)))
 
     for _ in range(120):
@@ -50,7 +53,9 @@ def _lattice_track(rng: Rng) -> Track | None:
             x, y = min(onward, key=lambda cell: (math.dist(cell, goal) if goal else 0) + 2.2 * rng.random())
             cells.append((x, y))
     links = {(i, j) for j, two in enumerate(cells) for i, one in enumerate(cells[:j]) if math.dist(one, two) == 1}
-    if not set(ends) <= set(cells) or not (spare := _dead_ends(len(cells), links, exits := list(map(cells.index, ends)))):
+    if not set(ends) <= set(cells) or not (
+        spare := _dead_ends(len(cells), links, exits := list(map(cells.index, ends)))
+    ):
         return None
     bend, uneven = ripple(rng, log_uniform(rng, 0.02, 0.3), 10), pick(rng, (0, 0.02, 0.04, 0.08))
     lines = [np.arange(count + 1) + rng.normal(0, uneven, count + 1) for count in (columns, rows)]
@@ -116,7 +121,9 @@ def _free_track(rng: Rng) -> Track | None:
         goal = page / 2 + step * (page / 2 - 0.6)
         for _ in range(6):
             count = len(squares)
-            start = min(set(range(count)) - set(exits), key=lambda at: math.dist(squares[at].mean(0), goal) + 4 * rng.random())
+            start = min(
+                set(range(count)) - set(exits), key=lambda at: math.dist(squares[at].mean(0), goal) + 4 * rng.random()
+            )
             if walk(start, goal, 16, to_edge=True):
                 exits.append(len(squares) - 1)
                 break

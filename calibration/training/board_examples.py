@@ -32,7 +32,12 @@ def board_examples(rng: Rng, library: Library, count: int) -> Examples:
             drawing, track, _, written = draw_board(rng, library)
             photo = photograph(rng, library, [drawing], shape, fill, obstacles=0)
             for at, square in enumerate(track.squares):
-                squares[at] = *((photo.locate(square) + 0.5) / zoom - 0.5).ravel(), at in written, at == track.crown, at in track.exits
+                squares[at] = (
+                    *((photo.locate(square) + 0.5) / zoom - 0.5).ravel(),
+                    at in written,
+                    at == track.crown,
+                    at in track.exits,
+                )
             links[tuple(np.transpose(list(track.links)))] = True
             for text, box in drawing.texts if legible else ():
                 height = rng.uniform(0.95, 1.2) * max(box.height, rng.uniform(0.1, 0.17))

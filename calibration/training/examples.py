@@ -1,4 +1,4 @@
-"""Labelled examples for the three models, cached on disk in shards because drawing is slower than training."""
+"""Labelled examples for the grid finder, the sheet model and the letter reader."""
 
 import json
 from collections import defaultdict

@@ -16,10 +16,9 @@ _WARM_UP, _COOL_DOWN = 100, 0.6  # steps; share of the run
 _CHECKPOINT_EVERY = 250  # steps
 
 
-def fit(name: str, cache: Path, steps: int | None = None) -> nn.Module:
+def fit(name: str, cache: Path, steps: int) -> nn.Module:
     """Carries on from the checkpoint in `cache`, if there is one."""
     task, checkpoint = TASKS[name], cache / f"{name}.pt"
-    steps = steps or task.steps
     torch.set_num_threads(1)
     torch.manual_seed(0)
     net = task.net()
@@ -68,3 +67,8 @@ def export(name: str, net: nn.Module, folder: Path) -> None:
         dynamic_axes={"input": free},
         dynamo=False,  # the newer exporter writes source paths into the file
     )
+
+
+def train_model(name: str, cache: Path, folder: Path, share: float = 1) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    export(name, fit(name, cache, max(1, round(TASKS[name].steps * share))), folder)

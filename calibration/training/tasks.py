@@ -152,7 +152,11 @@ def _board_sampler(cache: Path) -> Sampler:
         squares = squares[~np.isnan(squares[:, 0])]
         corners = squares[:, :8].reshape(-1, 4, 2)
         centre = (pick(rng, corners).mean(0) if len(corners) else (240, 320)) + rng.normal(0, 40, 2)
-        turn = rotation(int(rng.integers(4)) * np.pi / 2 + rng.normal(0, 0.1)) * (1, pick(rng, (-1, 1))) * log_uniform(rng, 0.8, 1.15)
+        turn = (
+            rotation(int(rng.integers(4)) * np.pi / 2 + rng.normal(0, 0.1))
+            * (1, pick(rng, (-1, 1)))
+            * log_uniform(rng, 0.8, 1.15)
+        )
         shift = side / 2 - centre @ turn
         crop = cv2.warpAffine(photo, np.c_[turn.T, shift], (side, side), borderMode=cv2.BORDER_REPLICATE)
         corners = corners @ turn + shift
@@ -160,7 +164,9 @@ def _board_sampler(cache: Path) -> Sampler:
         for square, flags in zip(corners, squares[:, 8:], strict=True):
             cv2.fillConvexPoly(truth[2], square.round().astype(np.int32), (255,))
             for layer in (0, *(3 + np.flatnonzero(flags))):
-                cv2.fillConvexPoly(truth[layer], (0.68 * square + 0.32 * square.mean(0)).round().astype(np.int32), (255,))
+                cv2.fillConvexPoly(
+                    truth[layer], (0.68 * square + 0.32 * square.mean(0)).round().astype(np.int32), (255,)
+                )
         for one, other in np.argwhere(links):
             shared = corners[one][np.argsort(np.abs(corners[one][:, None] - corners[other]).sum(2).min(1))[:2]]
             ends = (0.6 * shared + 0.4 * shared.mean(0)).round().astype(int).tolist()
@@ -175,7 +181,14 @@ def _board_losses(scores: Tensor, truth: Tensor) -> Losses:
     core = truth[:, :1]
     kinds = (_bce(scores[:, 3:], truth[:, 3:] / core.clamp(min=1e-4), reduction="none") * core).mean((0, 2, 3))
     shapes = _bce(scores[:, :3], truth[:, :3], reduction="none").mean((0, 2, 3))
-    return {"core": 8 * shapes[0], "joint": 8 * shapes[1], "track": 3 * shapes[2], "written": 4 * kinds[0], "crown": 6 * kinds[1], "exit": 6 * kinds[2]}
+    return {
+        "core": 8 * shapes[0],
+        "joint": 8 * shapes[1],
+        "track": 3 * shapes[2],
+        "written": 4 * kinds[0],
+        "crown": 6 * kinds[1],
+        "exit": 6 * kinds[2],
+    }
 
 
 TASKS = {

@@ -8,6 +8,7 @@ from scanner.cli.batch import batch
 from scanner.cli.cards import cards
 from scanner.cli.check import check
 from scanner.cli.console import prepare_streams, tell
+from scanner.cli.measure import measure
 from scanner.cli.pages import review, serve
 from scanner.cli.printing import print_kit
 from scanner.cli.score import score
@@ -21,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (score, check, batch, review, serve, cards):
+for command in (score, check, batch, review, serve, cards, measure):
     app.command()(command)
 app.command("print")(print_kit)
 

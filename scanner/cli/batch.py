@@ -12,7 +12,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option, progressbar
 
 from scanner.cli.console import tell
-from scanner.cli.options import CardFile, CardName
+from scanner.cli.options import CardFile, CardName, Jobs
 from scanner.townbyturn.rules import find_card, load_deck
 from scanner.wording import counted, printable
 
@@ -39,7 +39,7 @@ def batch(
     ] = None,
     card: CardName = None,
     cards: CardFile = None,
-    jobs: Annotated[int | None, Option(metavar="N", help="Cores to use. Default: all.")] = None,
+    jobs: Jobs = None,
 ) -> None:
     """Score a whole archive. Run again, it reads only what is new."""
     from scanner.archive.batch import run_batch

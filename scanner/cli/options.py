@@ -21,3 +21,4 @@ Fixes = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print JSON, a line for each record.")]
 PageNumber = Annotated[int | None, Option("--page", metavar="N", help="Only this page of a PDF or TIFF.")]
 MapNumber = Annotated[int | None, Option("--map", metavar="N", help="Only this map of a page, in reading order.")]
+Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Cores to use. Default: all.")]

@@ -1,0 +1,74 @@
+"""`python -m calibration`: train the models, compose labelled photos, and measure accuracy and speed."""
+
+import os
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from scanner.threads import use_one_thread
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+Data = Annotated[Path, Argument(exists=True, file_okay=False, help="The data folder: see docs/training.md.")]
+ROOT = Path(__file__).parent.parent
+
+
+@app.command()
+def train(
+    data: Data,
+    only: Annotated[list[str] | None, Option(help="Train just this model.")] = None,
+    work: Annotated[Path, Option(help="For examples and checkpoints; a second run carries on from them.")] = Path(
+        "work"
+    ),
+    models: Annotated[Path, Option(help="Where the trained models go.")] = ROOT / "scanner/models",
+    share: Annotated[float, Option(min=0, max=1, help="Of the usual examples and steps, for a trial.")] = 1,
+) -> None:
+    """Draw the examples, train each model on a core of its own, and export it."""
+    os.environ.setdefault(
+        "DNNL_DEFAULT_FPMATH_MODE", "BF16"
+    )  # much quicker where the CPU has it; set before PyTorch loads
+    from calibration.training.fit import train_model
+    from calibration.training.shards import SHARDS, draw_shard
+    from calibration.training.tasks import TASKS
+
+    if strange := set(only or ()) - set(TASKS):
+        raise typer.BadParameter(f"{min(strange)} is none of {', '.join(TASKS)}.")
+    shards = [(kind, number) for kind, count in SHARDS.items() for number in range(max(1, round(count * share)))]
+    with ProcessPoolExecutor() as pool:
+        for drawn in [pool.submit(draw_shard, kind, number, data, work) for kind, number in shards]:
+            drawn.result()
+        for trained in [pool.submit(train_model, name, work, models, share) for name in only or TASKS]:
+            trained.result()
+
+
+@app.command()
+def compose(
+    folder: Path,
+    data: Annotated[Path | None, Option(help="Default: the generator's own strokes, and open fonts.")] = None,
+    count: int = 5000,
+    seed: int = 1,
+) -> None:
+    """Compose held-out photos, with their answers."""
+    from calibration.generator.sheets import compose_sheet
+    from calibration.sets import compose_set
+
+    print(compose_set(compose_sheet, data, folder, count, seed))
+
+
+@app.command()
+def evaluate(answers: list[Path]) -> None:
+    """Score the photos that some answers files describe, and report the accuracy over them all."""
+    from calibration import evaluation
+
+    parts = [evaluation.evaluate(path) for path in answers]
+    whole = evaluation.Evaluation(
+        [m for part in parts for m in part.marked], [r for part in parts for r in part.results]
+    )
+    print(*evaluation.report(whole), sep="\n")
+
+
+if __name__ == "__main__":
+    use_one_thread()
+    app()

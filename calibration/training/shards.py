@@ -1,0 +1,28 @@
+"""Draw the training examples once, into shards on disk, because drawing is slower than training."""
+
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from calibration.generator.library import load_library
+from calibration.training.board_examples import board_examples
+from calibration.training.examples import photo_examples, real_photo_examples, save_shard, sheet_examples
+
+SHARD_SIZE = 500
+SHARDS = {"sheets": 80, "photos": 20, "boards": 16, "real": 1}
+_DRAWERS = {"photos": photo_examples, "sheets": sheet_examples, "boards": board_examples}
+_library = cache(load_library)
+
+
+def draw_shard(kind: str, number: int, data: Path, folder: Path, size: int = SHARD_SIZE) -> None:
+    """Does nothing if the shard is already in `folder`."""
+    if (shard := folder / f"{kind}-{number:03}").exists():
+        return
+    cv2.setNumThreads(1)
+    if kind == "real":
+        save_shard(real_photo_examples(data / "training/grids"), shard)
+    else:
+        rng = np.random.default_rng([number, list(_DRAWERS).index(kind)])
+        save_shard(_DRAWERS[kind](rng, _library(data), size), shard)
