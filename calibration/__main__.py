@@ -49,12 +49,14 @@ def compose(
     data: Annotated[Path | None, Option(help="Default: the generator's own strokes, and open fonts.")] = None,
     count: int = 5000,
     seed: int = 1,
+    boards: Annotated[bool, Option("--boards", help="Squaretown boards instead of maps.")] = False,
 ) -> None:
     """Compose held-out photos, with their answers."""
+    from calibration.generator.board_photos import compose_board
     from calibration.generator.sheets import compose_sheet
     from calibration.sets import compose_set
 
-    print(compose_set(compose_sheet, data, folder, count, seed))
+    print(compose_set(compose_board if boards else compose_sheet, data, folder, count, seed))
 
 
 @app.command()

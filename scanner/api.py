@@ -66,7 +66,7 @@ def score_photo(
     map: int | None = None,
 ) -> Result:
     """Score the first map in a photo: a path, bytes, a PIL image or an RGB array."""
-    misses = []
+    misses: list[Result] = []
     for result in score_maps(photo, card, deck=deck, page=page, map=map):
         if result.town:
             return result

@@ -1,7 +1,7 @@
 """Undirected graphs, for the roads of a map or the track of a board."""
 
 from collections import deque
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Set
 from typing import Generic, TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
@@ -13,6 +13,15 @@ class Graph(Generic[Node]):
         for one, other in edges:
             self.neighbours.setdefault(one, []).append(other)
             self.neighbours.setdefault(other, []).append(one)
+
+    def without(self, nodes: Set[Node]) -> "Graph[Node]":
+        kept = Graph[Node](())
+        kept.neighbours = {
+            node: [other for other in others if other not in nodes]
+            for node, others in self.neighbours.items()
+            if node not in nodes
+        }
+        return kept
 
     def _came_from(self, start: Node) -> dict[Node, Node]:
         came_from, waiting = {start: start}, deque([start])

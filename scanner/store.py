@@ -27,6 +27,8 @@ _TABLES = (
         hash TEXT, problem TEXT, saved TEXT, PRIMARY KEY (output, position))""",
     "CREATE INDEX entries_of_content ON entries (hash)",
     "CREATE TABLE games (id INTEGER PRIMARY KEY AUTOINCREMENT, state TEXT NOT NULL)",
+    "CREATE TABLE tabletops (step INTEGER PRIMARY KEY AUTOINCREMENT, state TEXT NOT NULL)",
+    "CREATE TABLE board_photos (hash TEXT PRIMARY KEY, photo BLOB NOT NULL)",
 )
 
 

@@ -1,11 +1,13 @@
 """Small pieces of English that messages share."""
 
+import textwrap
 import unicodedata
 from collections.abc import Iterable
 
 from scanner.errors import WrongCallError
 
 LONGEST_NAME = 40
+_WIDTH = 79
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
@@ -21,6 +23,19 @@ def counted(count: int, noun: str) -> str:
 def printable(text: str) -> str:
     """Users' text with its control characters spelt out, so that a file name cannot drive the terminal."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def wrapped(lead: str, text: str) -> list[str]:
+    """`text` beside `lead`, with links such as A1-B1 kept whole."""
+    return textwrap.wrap(
+        printable(text), _WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False
+    )
+
+
+def place_of(file: str, page: int | None, map: int | None = None) -> str:
+    """Where a sheet is, for people. The first page and the first map go without saying."""
+    parts = [f"{name} {number}" for name, number in (("page", page), ("map", map)) if (number or 1) > 1]
+    return ", ".join([printable(file), *parts])
 
 
 def sentence(clause: str) -> str:

@@ -46,7 +46,7 @@ def obstacle(rng: Rng, tip: Points, inwards: Points) -> Points:
 
 def cover(rng: Rng, scene: Floats, outline: Points) -> None:
     """Paint an object over the scene, with its own shadow. `outline` is in pixels."""
-    mask = np.zeros(scene.shape[:2], np.float32)
+    mask: Floats = np.zeros(scene.shape[:2], np.float32)
     cv2.fillPoly(mask, [outline.astype(np.int32)], 1.0)
     reach = max(3, len(mask) // 60)
     soft, mask = cv2.blur(mask, (reach, reach))[..., None], cv2.blur(mask, (2, 2))[..., None]

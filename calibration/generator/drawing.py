@@ -35,12 +35,13 @@ _BLUE, _RED, _GREEN = (1.15, 1.05, 0.4), (0.3, 1.3, 1.3), (1.4, 0.8, 1.0)
 
 def random_pen(rng: Rng) -> Pen:
     name = weighted(rng, {"pencil": 3.5, "biro": 4, "felt-tip": 2, "crayon": 0.5})
-    width, darkness, tints = {
+    kinds: dict[str, tuple[tuple[float, float], tuple[float, float], list[tuple[float, float, float]]]] = {
         "pencil": ((0.01, 0.024), (0.24, 0.62), [(1, 1, 1)]),
         "biro": ((0.008, 0.022), (0.4, 0.85), [(1, 1, 1), _BLUE, _BLUE]),
         "felt-tip": ((0.02, 0.042), (0.45, 0.93), [(1, 1, 1), (1, 1, 1), _BLUE, _RED, _GREEN]),
         "crayon": ((0.02, 0.04), (0.28, 0.6), [_BLUE, _RED, _GREEN]),
-    }[name]
+    }
+    width, darkness, tints = kinds[name]
     return Pen(name, log_uniform(rng, *width), rng.uniform(*darkness), pick(rng, tints), name != "felt-tip")
 
 

@@ -96,7 +96,7 @@ def _cancelling(rng: Rng, path: Points, kind: str) -> Strokes:
     if kind in ("hatch", "slash"):
         lean = heading + pick(rng, (-1, 1)) * rng.uniform(0.7, 1.3 if kind == "hatch" else 1.15)
         reach = rotation(lean)[0] * (rng.uniform(0.1, 0.2) if kind == "hatch" else rng.uniform(0.16, 0.3))
-        shares = (
+        shares = np.array(
             np.linspace(-span, span, rng.integers(2, 8)) * rng.uniform(0.4, 1)
             if kind == "hatch"
             else [rng.normal(0, 0.08)]
@@ -191,7 +191,7 @@ class RoadCrew:
         self.drawing.add(_styled(self.rng, path, style, self.gauge), pen, role)
 
     def _cancel(self, path: Points, pen: Pen, role: Role = Role.CANCEL) -> None:
-        kind = weighted(self.rng, CANCELLINGS | (HELD_OUT_CANCELLINGS if self.library.held_out else {}))
+        kind = weighted(self.rng, {**CANCELLINGS, **(HELD_OUT_CANCELLINGS if self.library.held_out else {})})
         self.drawing.tags.add(f"cancelled-by-{kind}")
         self.drawing.add(_cancelling(self.rng, path, kind), pen if chance(self.rng, 0.7) else self.pen(), role)
 

@@ -1,7 +1,7 @@
 """Geometry of pen strokes. A stroke is an N×2 array of points, in cells."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -21,7 +21,7 @@ def pick(rng: Rng, options: Sequence[T]) -> T:
     return options[int(rng.random() * len(options))]
 
 
-def weighted(rng: Rng, weights: dict[T, float]) -> T:
+def weighted(rng: Rng, weights: Mapping[T, float]) -> T:
     edges = np.cumsum(list(weights.values()))
     return list(weights)[int(np.searchsorted(edges, rng.random() * edges[-1], side="right"))]
 

@@ -78,7 +78,7 @@ def _beyond(rng: Rng, square: Points, side: int, turn: float) -> Points:
 def _free_track(rng: Rng) -> Track | None:
     page = np.array([1, pick(rng, (1.41, 1.29))]) * rng.uniform(7.5, 9.5)
     squares = [rectangle(-0.5, 0.5)[:4] @ rotation(rng.uniform(0, 7)) + page * rng.uniform(0.35, 0.65, 2)]
-    links, exits, curl = set[tuple[int, int]](), [], rng.uniform(0.25, 0.6)
+    links, exits, curl = set[tuple[int, int]](), list[int](), rng.uniform(0.25, 0.6)
 
     def grow(parent: int, side: int, turn: float, margin: float) -> bool:
         new = _beyond(rng, squares[parent], side, turn)

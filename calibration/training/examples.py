@@ -131,7 +131,7 @@ def sheet_examples(rng: Rng, library: Library, count: int) -> Examples:
             visible.append(
                 (
                     NOT_TEXT,
-                    TextBox(*pick(rng, pictures), rng.uniform(0.2, 0.6), rng.uniform(0.15, 0.3), rng.uniform(0, 7)),
+                    TextBox(*pick(rng, pictures), *rng.uniform((0.2, 0.15, 0), (0.6, 0.3, 7))),
                 )
             )
         for text, box in visible:

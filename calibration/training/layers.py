@@ -53,7 +53,7 @@ class Conv(nn.Module):
         (high, wide), (down, across) = self.kernel, self.stride
         pixels = inputs.permute(0, 2, 3, 1)
         if self.kernel == self.stride:
-            return pixels.unflatten(2, (-1, wide)).unflatten(1, (-1, high)).transpose(2, 3).flatten(3)
+            return torch.unflatten(torch.unflatten(pixels, 2, (-1, wide)), 1, (-1, high)).transpose(2, 3).flatten(3)
         pixels = functional.pad(pixels, (0, 0, self.padding[1], self.padding[1], self.padding[0], self.padding[0]))
         return pixels.unfold(1, high, down).unfold(2, wide, across).permute(0, 1, 2, 4, 5, 3).flatten(3)
 
@@ -62,7 +62,7 @@ class Conv(nn.Module):
         if not self.training:
             mixed = functional.conv2d(inputs, kernels, stride=self.stride, padding=self.padding)
         elif self.stride == (1, 1) and self.kernel != (1, 1):
-            mixed = _SameSizeConvolution.apply(inputs, kernels, self.padding)
+            mixed = _SameSizeConvolution.apply(inputs, kernels, self.padding)  # type: ignore[no-untyped-call]
         else:
             mixed = functional.linear(self._patches(inputs), self.matrix).permute(0, 3, 1, 2)
         normal = self.norm(mixed)

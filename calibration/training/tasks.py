@@ -18,9 +18,9 @@ from calibration.training.examples import Shards
 from calibration.training.nets import LetterNet, MapNet, SheetNet
 from scanner.ink.alphabet import NOT_TEXT, SYMBOLS, spell
 from scanner.ink.arrays import Floats, Pixels
-from scanner.ink.contrast import ink_and_shade
 from scanner.ink.crossings import crossing_input
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, strip_input
+from scanner.ink.track import CORE, board_input
 from scanner.townbyturn.marks import sheet_input
 
 Sampler: TypeAlias = Callable[[Rng], list[Floats]]
@@ -151,7 +151,7 @@ def _board_sampler(cache: Path) -> Sampler:
         photo, squares, links = shards.draw(rng)
         squares = squares[~np.isnan(squares[:, 0])]
         corners = squares[:, :8].reshape(-1, 4, 2)
-        centre = (pick(rng, corners).mean(0) if len(corners) else (240, 320)) + rng.normal(0, 40, 2)
+        centre = (rng.choice(corners).mean(0) if len(corners) else (240, 320)) + rng.normal(0, 40, 2)
         turn = (
             rotation(int(rng.integers(4)) * np.pi / 2 + rng.normal(0, 0.1))
             * (1, pick(rng, (-1, 1)))
@@ -165,14 +165,14 @@ def _board_sampler(cache: Path) -> Sampler:
             cv2.fillConvexPoly(truth[2], square.round().astype(np.int32), (255,))
             for layer in (0, *(3 + np.flatnonzero(flags))):
                 cv2.fillConvexPoly(
-                    truth[layer], (0.68 * square + 0.32 * square.mean(0)).round().astype(np.int32), (255,)
+                    truth[layer], (CORE * square + (1 - CORE) * square.mean(0)).round().astype(np.int32), (255,)
                 )
         for one, other in np.argwhere(links):
             shared = corners[one][np.argsort(np.abs(corners[one][:, None] - corners[other]).sum(2).min(1))[:2]]
             ends = (0.6 * shared + 0.4 * shared.mean(0)).round().astype(int).tolist()
             cv2.line(truth[1], ends[0], ends[1], (255,), 9)
         small = np.stack([cv2.resize(layer, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) for layer in truth])
-        return [ink_and_shade(_retoned(rng, crop), 11), small * np.float32(1 / 255)]
+        return [board_input(_retoned(rng, crop)), small * np.float32(1 / 255)]
 
     return sample
 
@@ -192,8 +192,8 @@ def _board_losses(scores: Tensor, truth: Tensor) -> Losses:
 
 
 TASKS = {
-    "board": Task(partial(MapNet, 2, 6), _board_sampler, _board_losses, 12, 12_000, (1, 2, 640, 480)),
+    "board": Task(partial(MapNet, 2, 6), _board_sampler, _board_losses, 12, 9_000, (1, 2, 640, 480)),
     "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 12_000, (1, 1, 352, 448)),
-    "sheet": Task(SheetNet, _sheet_sampler, _sheet_losses, 12, 20_000, (1, 2, 320, 320)),
-    "letters": Task(LetterNet, _letter_sampler, _letter_losses, 64, 25_000, (2, 1, STRIP_HEIGHT, STRIP_WIDTH)),
+    "sheet": Task(SheetNet, _sheet_sampler, _sheet_losses, 12, 17_000, (1, 2, 320, 320)),
+    "letters": Task(LetterNet, _letter_sampler, _letter_losses, 64, 24_000, (2, 1, STRIP_HEIGHT, STRIP_WIDTH)),
 }

@@ -40,7 +40,9 @@ def run_batch(
             )
         notes = read_notes(expected, deck) if expected else []
         home_made = [str(known) for known in deck if known.number is None]
-        settings = Settings(card and str(card), home_made, notes, report and archive.from_folder(report))
+        settings = Settings(
+            str(card) if card else None, home_made, notes, archive.from_folder(report) if report else None
+        )
         listing = list_files(paths)
         if out and out.exists() and all(item.named and not Path(item.location.path).exists() for item in listing.items):
             raise TownscanError(

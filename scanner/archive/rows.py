@@ -5,8 +5,9 @@ import sqlite3
 from collections import defaultdict
 from typing import Any, TypeAlias
 
-from scanner.townbyturn.result import Result, place_of
+from scanner.townbyturn.result import Result
 from scanner.townbyturn.retakes import Retakes
+from scanner.wording import place_of
 
 Record: TypeAlias = dict[str, Any]
 

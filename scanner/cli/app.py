@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from scanner.cli import squaretown
 from scanner.cli.batch import batch
 from scanner.cli.cards import cards
 from scanner.cli.check import check
@@ -15,7 +16,7 @@ from scanner.cli.score import score
 from scanner.errors import TownscanError
 
 app = typer.Typer(
-    help="Score Town by Turn maps from photos.",
+    help="Score Town by Turn maps from photos, and referee Squaretown.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -25,6 +26,7 @@ app = typer.Typer(
 for command in (score, check, batch, review, serve, cards, measure):
     app.command()(command)
 app.command("print")(print_kit)
+app.add_typer(squaretown.app, name="squaretown")
 
 
 def run(arguments: list[str] | None = None) -> None:

@@ -1,45 +1,49 @@
-"""Walk the players through a map's open questions."""
+"""Walk the players through a sheet's open questions."""
 
 import sys
+from typing import Protocol, Self, TypeVar
 
 from scanner.cli.console import tell
 from scanner.errors import WrongCallError
 from scanner.questions import Question
-from scanner.townbyturn.result import Result
+
+
+class Questioned(Protocol):
+    @property
+    def place(self) -> str: ...
+
+    @property
+    def questions(self) -> tuple[Question, ...]: ...
+
+    def fix(self, *fixes: str) -> Self: ...
+
+
+Sheet = TypeVar("Sheet", bound=Questioned)
 
 
 def _ruling(question: Question, answer: str) -> str:
     if answer.lower() in ("y", "yes", "n", "no"):
         ruling = question.yes if answer.lower().startswith("y") else question.no
         if ruling is None:
-            raise WrongCallError(
-                "Then name the card."
-                if question.about == "card"
-                else "Then say what differs, as in B2-C2=none or drum=B4."
-            )
+            raise WrongCallError(question.otherwise)
         return ruling
-    return f"card={answer}" if question.about == "card" and "=" not in answer else answer
+    return answer if "=" in answer else f"{question.about}={answer}"
 
 
-def ask(result: Result) -> Result:
-    """Each answer is scored at once, as it may settle the other questions. The end of input leaves them open."""
+def ask(sheet: Sheet) -> Sheet:
+    """Each answer is applied at once, as it may settle the other questions. The end of input leaves them open."""
     skipped = set[str]()
-    while question := next((open for open in result.questions if open.about not in skipped), None):
-        tell(f"{result.place}: {question.text}")
-        print(
-            "y, n, a ruling, or Enter to skip: " if question.yes else "Card, or Enter to skip: ",
-            end="",
-            file=sys.stderr,
-            flush=True,
-        )
+    while question := next((open for open in sheet.questions if open.about not in skipped), None):
+        tell(f"{sheet.place}: {question.text}")
+        print(f"{'y, n, a' if question.yes else 'A'} ruling, or Enter to skip: ", end="", file=sys.stderr, flush=True)
         if not (line := sys.stdin.readline()):
             tell("")
             break
         try:
             if line.strip():
-                result = result.fix(_ruling(question, line.strip()))
+                sheet = sheet.fix(_ruling(question, line.strip()))
             else:
                 skipped.add(question.about)
         except WrongCallError as error:
             tell(error)
-    return result
+    return sheet

@@ -7,11 +7,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from scanner import api
-from scanner.cli.inputs import one_map_at_most, results_under
+from scanner.cli.maps import one_map_at_most, results_under
 from scanner.cli.options import AsJson, CardFile, CardName, Fixes, MapNumber, PageNumber
-from scanner.townbyturn.present.terminal import wrapped
 from scanner.townbyturn.rules import find_card, load_deck
 from scanner.townbyturn.rules.cells import parse_cell_pair
+from scanner.wording import wrapped
 
 
 def check(

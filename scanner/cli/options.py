@@ -22,3 +22,5 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON, a line for each reco
 PageNumber = Annotated[int | None, Option("--page", metavar="N", help="Only this page of a PDF or TIFF.")]
 MapNumber = Annotated[int | None, Option("--map", metavar="N", help="Only this map of a page, in reading order.")]
 Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Cores to use. Default: all.")]
+Ask = Annotated[bool, Option("--ask", help="Walk through the open questions.")]
+Overlay = Annotated[Path | None, Option(metavar="OUT.png", help="Save a picture of what was read.", readable=False)]

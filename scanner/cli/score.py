@@ -1,9 +1,8 @@
 """`townscan score`."""
 
 import json
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-from pathlib import Path
+from collections.abc import Iterable
+from itertools import chain
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -11,29 +10,14 @@ from typer import Argument, Exit, Option
 from scanner import api
 from scanner.cli.ask import ask as ask_players
 from scanner.cli.console import tell
-from scanner.cli.inputs import one_map_at_most, results_under
-from scanner.cli.options import AsJson, CardFile, CardName, Fixes, MapNumber, PageNumber
+from scanner.cli.inputs import with_pictures
+from scanner.cli.maps import one_map_at_most, results_under
+from scanner.cli.options import AsJson, Ask, CardFile, CardName, Fixes, MapNumber, Overlay, PageNumber
 from scanner.errors import TownscanError, WrongCallError
 from scanner.townbyturn.result import Result
 from scanner.townbyturn.rules import find_card, load_deck
 from scanner.townbyturn.rulings import parse_fixes
 from scanner.townbyturn.totals import total_game
-
-
-def _with_overlays(results: Iterable[Result], path: Path) -> Iterator[Result]:
-    """One map's picture is `path`; several get numbers before the ending."""
-    from scanner.pictures import picture_format, save_picture
-
-    picture_format(path)
-    results, first = iter(results), list[Result]()
-    while sum(result.town is not None for result in first) < 2 and (more := list(islice(results, 1))):
-        first += more
-    several, number = sum(result.town is not None for result in first) > 1, 0
-    for result in chain(first, results):
-        if result.town:
-            number += 1
-            save_picture(result.overlay(), path.with_stem(f"{path.stem}-{number}") if several else path)
-        yield result
 
 
 def _show(results: Iterable[Result], as_json: bool, describe: bool, extra: dict[str, object]) -> bool:
@@ -59,15 +43,13 @@ def score(
     card: CardName = None,
     cards: CardFile = None,
     fixes: Fixes = None,
-    ask: Annotated[bool, Option("--ask", help="Walk through the open questions.")] = False,
+    ask: Ask = False,
     typed: Annotated[
         list[str] | None, Option(metavar="MAP", help='Score a typed map, such as "A1-B1 B1-B2 drum=B4".')
     ] = None,
     as_json: AsJson = False,
     describe: Annotated[bool, Option("--describe", help="Give sentences to read aloud, not a diagram.")] = False,
-    overlay: Annotated[
-        Path | None, Option(metavar="OUT.png", help="Save a picture of what was read.", readable=False)
-    ] = None,
+    overlay: Overlay = None,
     game: Annotated[bool, Option("--game", help="Add three maps up as one game.")] = False,
     open_planning: Annotated[bool, Option("--open-planning", help="The game allowed talk about routes.")] = False,
     page: PageNumber = None,
@@ -90,7 +72,7 @@ def score(
     if ask:
         results = map(ask_players, results)
     if overlay:
-        results = _with_overlays(results, overlay)
+        results = with_pictures(results, lambda result: result.town, Result.overlay, overlay)
     if not game:
         raise Exit(not _show(results, as_json, describe, {}))
 

@@ -14,6 +14,7 @@ from scanner.ink.arrays import Floats, Pixels
 from scanner.ink.models import run_model, softmax
 from scanner.ink.strips import strip_input
 
+TRUST = 0.75  # the reader's log odds are too bold by this factor, on held-out writers
 _SLIP = 3e-4  # added to every symbol in every frame, so that a misspelling costs a letter, not the word
 _NATS_A_LETTER, _NATS_A_WORD = 2.9, 2.0  # how surprising the reader's training texts are
 
@@ -60,8 +61,11 @@ def _chains(words: tuple[str, ...]) -> tuple[Floats, ...]:
     return symbols, may_step[1:, None], may_skip[2:, None].astype(float), firsts, lasts, lengths
 
 
-def word_fits(frames: Floats, words: tuple[str, ...]) -> Floats:
-    """N×words: the log of how much likelier each of N strips is if it says the word than if it says anything."""
+def word_fits(frames: Floats, words: tuple[str, ...], after_anything: bool = False) -> Floats:
+    """N×words: the log of how much likelier each of N strips is if it says the word than if it says anything.
+
+    With `after_anything`, other writing may come before the word.
+    """
     symbols, may_step, may_skip, firsts, lasts, lengths = _chains(words)
     paths = np.zeros((len(symbols), len(frames)))
     paths[firsts] = 1
@@ -70,5 +74,7 @@ def word_fits(frames: Floats, words: tuple[str, ...]) -> Floats:
         onward[1:] += paths[:-1] * may_step
         onward[2:] += paths[:-2] * may_skip
         paths = onward * frame[symbols]
+        if after_anything:
+            paths[firsts] = 1
     fits = np.log(paths[lasts] + paths[lasts - 1] + 1e-300).T + _NATS_A_LETTER * lengths + _NATS_A_WORD
     return np.where(lengths > 0, fits, 0)  # of a word in another script, nothing can be told

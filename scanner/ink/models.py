@@ -10,6 +10,8 @@ import onnxruntime
 from scanner.ink.arrays import Floats
 
 FOLDER = Path(__file__).parent.parent / "models"
+SYMMETRIES = tuple((quarters, step) for step in (1, -1) for quarters in range(4))
+"""Turns and mirror images. A model's errors on them partly cancel."""
 
 
 @cache
@@ -23,6 +25,12 @@ def _session(name: str) -> Any:
 
 def run_model(name: str, batch: Floats) -> list[Floats]:
     return _session(name).run(None, {"input": np.ascontiguousarray(batch, np.float32)})
+
+
+def run_turned(name: str, picture: Floats, quarters: int, step: int) -> Floats:
+    """A model's first map for one C×H×W picture seen in one of `SYMMETRIES`, put back as the picture lies."""
+    scores = run_model(name, np.rot90(picture[..., ::step], quarters, (1, 2))[None])[0][0]
+    return np.rot90(scores, -quarters, (1, 2))[..., ::step]
 
 
 def sigmoid(scores: Floats) -> Floats:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 
 import pi_heif
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from scanner.errors import UnreadableFileError
 from scanner.intake.limits import MOST_PAGES, MOST_PIXELS
@@ -30,7 +30,7 @@ def _explained() -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):  # about odd metadata, which does not matter here
             yield
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise UnreadableFileError(
             "this is not a picture that can be read. Give a JPEG, PNG, HEIC, WebP, AVIF, TIFF, BMP, GIF or PDF file."
         ) from error

@@ -58,4 +58,4 @@ async function pastScreen(screen) {
   draw(await api("history"));
 }
 
-startPage({ score: scoreScreen, game: gameScreen, past: pastScreen });
+startPage({ score: scoreScreen, game: gameScreen, past: pastScreen, squaretown: squaretownScreen });

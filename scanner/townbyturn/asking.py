@@ -7,7 +7,7 @@ from scanner.townbyturn.identify import Hypothesis
 from scanner.townbyturn.pose import Pose
 from scanner.townbyturn.rules import Card, Link, TownMap, score
 from scanner.townbyturn.rules.town import TURNS
-from scanner.townbyturn.rulings import Rulings
+from scanner.townbyturn.rulings import NAME_THE_CARD, Rulings
 from scanner.wording import listed
 
 # Past these the models were seldom trained, and errors on held-out sheets rise steeply.
@@ -60,6 +60,7 @@ def about_unknown_card() -> Question:
         "card",
         "No known card fits the words on this map. Which card was it? "
         "Give a word from it, or a home-made card's whole text.",
+        otherwise=NAME_THE_CARD,
     )
 
 
@@ -70,13 +71,14 @@ def about_card(card: Card, rival: Card | None, weight: float) -> Question:
         f"Is the card ({card.name})? It could be {other}, and every check depends on it.",
         weight,
         _card_fix(card),
+        otherwise=NAME_THE_CARD,
     )
 
 
 def about_given_card(given: Card, likely: Card | None) -> Question:
     looks = f"looks like the card ({likely.name})" if likely else "has other words"
     text = f"The sheet {looks}. Was it really played to ({given.name})? Every check depends on it."
-    return Question("card", text, 1, _card_fix(given), _card_fix(likely) if likely else None)
+    return Question("card", text, 1, _card_fix(given), _card_fix(likely) if likely else None, NAME_THE_CARD)
 
 
 def _corner(pose: Pose) -> str:

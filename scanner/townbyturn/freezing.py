@@ -88,7 +88,7 @@ def _rulings(data: dict[str, Any], card: Card | None) -> Rulings:
 def freeze(result: Result) -> bytes:
     """zlib over a line of JSON, followed by the arrays that it points into."""
     arrays: list[bytes] = []
-    data = {
+    data: dict[str, Any] = {
         "status": result.status,
         "page": result.page,
         "map": result.map,

@@ -8,13 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from scanner.ink.arrays import Floats
-from scanner.ink.letters import clarity, free_text, text_chance
+from scanner.ink.letters import TRUST, clarity, free_text, text_chance
 from scanner.ink.models import sigmoid
 from scanner.ink.writing import Writing, way_fits
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.rules import CELLS
 
-TRUST = 0.75  # the reader's log odds are too bold by this factor, on held-out writers
 OTHER_WORD_RATE = 0.01
 _NOTES = ("visit", "closed", "v", *(str(cell).lower() for cell in CELLS))
 _NOTE_RATE, _TRAINING_WORD_RATE, _NOT_TEXT_RATE = 0.003, 0.3, 0.05

@@ -12,7 +12,7 @@ import numpy as np
 from scanner.ink.arrays import Floats, Pixels
 from scanner.ink.contrast import ink_and_shade
 from scanner.ink.flatten import FlatSheet, shrunk
-from scanner.ink.models import run_model, sigmoid, softmax
+from scanner.ink.models import SYMMETRIES, run_model, run_turned, sigmoid, softmax
 from scanner.ink.strips import TextBox
 from scanner.townbyturn.rules import CELLS, LINKS
 
@@ -80,11 +80,9 @@ def survey(sheet: FlatSheet) -> Survey:
 
 
 def survey_closely(sheet: FlatSheet, first: Survey) -> Survey:
-    """Average the lattice over the sheet's turns and mirror images, whose errors partly cancel."""
-    ink, lattices = _input(sheet), [first.lattice]
-    for turn, step in ((1, 1), (2, 1), (3, 1), (0, -1), (1, -1)):
-        (lattice,), _ = run_model("sheet", np.rot90(ink[..., ::step], turn, (1, 2))[None])
-        lattices.append(np.rot90(lattice, -turn, (1, 2))[..., ::step])
+    """Average the lattice over the sheet's turns and mirror images."""
+    ink = _input(sheet)
+    lattices = [first.lattice, *(run_turned("sheet", ink, *symmetry) for symmetry in SYMMETRIES[1:6])]
     return first._replace(lattice=np.mean(lattices, axis=0))
 
 

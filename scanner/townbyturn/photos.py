@@ -7,6 +7,7 @@ from scanner.errors import UnreadableFileError, WrongCallError
 from scanner.ink.arrays import Points
 from scanner.ink.finder import find_page_grids, grid_at, in_reading_order
 from scanner.ink.grid import Grid
+from scanner.ink.track import glimpse_track
 from scanner.intake.page import Page
 from scanner.intake.sources import Source, open_pages, source_name
 from scanner.townbyturn.reading import read_map
@@ -19,6 +20,7 @@ from scanner.wording import counted, listed
 
 MOST_MAPS = 12  # on one page
 _NO_GRID = "no 4x4 grid was found. Take the photo from above, with the whole grid in view and in focus."
+_A_BOARD = "this looks like a Squaretown board, not a Town by Turn map. Use `townscan squaretown scan`."
 _BLANK = "the grid is blank. Photograph the map once it has been played."
 _PLAINLY_A_GRID = 0.8  # the quality at which a cut-off grid is mentioned beside whole ones
 
@@ -39,7 +41,8 @@ def _score_maps(page: Page, blank: Result, card: Card | None, deck: Deck) -> lis
             maps.append(blank.with_reading(Reading(evidence, judged, card, page)))
     cut = [grid for grid in grids if grid.cut_at]
     if not maps:
-        return [replace(blank, message=(misses or [*map(_cut_off, cut), _NO_GRID])[0])]
+        misses = misses or ([_A_BOARD] if glimpse_track(page) else [*map(_cut_off, cut), _NO_GRID])
+        return [replace(blank, message=misses[0])]
     maps += [replace(blank, message=_cut_off(grid)) for grid in cut if grid.quality > _PLAINLY_A_GRID]
     return [replace(result, map=number) for number, result in enumerate(maps, 1)]
 

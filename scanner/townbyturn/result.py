@@ -10,8 +10,8 @@ from scanner.questions import Question
 from scanner.townbyturn.rules import Card, Deck, Score, TownMap, printed_deck
 from scanner.townbyturn.rules.changes import smallest_changes
 from scanner.townbyturn.rules.scoring import score as score_town
-from scanner.townbyturn.rulings import Rulings, parse_fixes
-from scanner.wording import listed, printable
+from scanner.townbyturn.rulings import NAME_THE_CARD, Rulings, parse_fixes
+from scanner.wording import listed, place_of
 
 if TYPE_CHECKING:  # a typed map is scored without NumPy
     from PIL.Image import Image
@@ -23,12 +23,6 @@ if TYPE_CHECKING:  # a typed map is scored without NumPy
 
 FORMAT = 1
 Status: TypeAlias = Literal["sure", "unsure", "no-map", "error"]
-
-
-def place_of(file: str, page: int | None, map: int | None) -> str:
-    """Where a map is, for people. The first page and the first map go without saying."""
-    parts = [f"{name} {number}" for name, number in (("page", page), ("map", map)) if (number or 1) > 1]
-    return ", ".join([printable(file), *parts])
 
 
 @dataclass(frozen=True)
@@ -79,7 +73,11 @@ class Result:
     def questions(self) -> tuple[Question, ...]:
         if self.reading:
             return self.reading.verdict.questions
-        return (Question("card", "Which card was this map played to?"),) if self.status == "unsure" else ()
+        return (
+            (Question("card", "Which card was this map played to?", otherwise=NAME_THE_CARD),)
+            if self.status == "unsure"
+            else ()
+        )
 
     @property
     def corners(self) -> list[list[float]] | None:

@@ -17,6 +17,7 @@ _STATE_WORDS: dict[str, LinkState] = {
     **dict.fromkeys(("road", "yes"), "road"),
     **dict.fromkeys(("cancelled", "canceled"), "cancelled"),
 }
+NAME_THE_CARD = "Name the card, as in card=drum."
 _FORMS = "Rulings look like B2-C2=road, B2-C2=none, drum=B4, drum=none, card=drum or turn=90."
 
 

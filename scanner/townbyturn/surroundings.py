@@ -3,9 +3,10 @@
 import numpy as np
 
 from scanner.ink.arrays import Floats
+from scanner.ink.letters import TRUST
 from scanner.ink.writing import way_fits
 from scanner.townbyturn.evidence import Evidence
-from scanner.townbyturn.labels import TRUST, Labels
+from scanner.townbyturn.labels import Labels
 from scanner.townbyturn.pose import Pose
 from scanner.townbyturn.rules import CELLS
 from scanner.townbyturn.rules.cells import COLUMNS, SIZE

@@ -52,9 +52,7 @@ def trace_link(reading: Reading, link: Link) -> Trace:
     places = (np.add(link.first, link.second) + 1) / 2 + _ALONG[:, None] * along + _ACROSS[:, None, None] * along[::-1]
 
     def sampled(layer: Floats, scale: float) -> Floats:
-        return cv2.remap(
-            layer, *((places + MARGIN) * scale - 0.5).astype(np.float32).transpose(2, 0, 1), cv2.INTER_LINEAR
-        )
+        return cv2.remap(layer, ((places + MARGIN) * scale - 0.5).astype(np.float32), None, cv2.INTER_LINEAR)
 
     ink = sampled(sheet_input(sheet.pixels)[0], SCALE)
     kinds = {kind: sampled(layer, MAP_SCALE) for kind, layer in zip(INK_KINDS, survey(sheet).inks, strict=True)}

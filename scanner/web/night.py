@@ -70,7 +70,8 @@ class Night:
         with call.database:
             call.database.execute("BEGIN")
             live = Live.load(call.database)
-            view = live.table.to_dict() | {"version": live.version, "round": live.round_name, "now": time.time()}
+            view = live.table.to_dict()
+            view |= {"version": live.version, "round": live.round_name, "now": time.time()}
             for played in view["rounds"]:
                 played["card"] = played["card"] and card_view(Card.parse(played["card"]))
                 played["map"] = played["sheet"] and map_summary(call.database, played["sheet"])

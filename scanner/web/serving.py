@@ -27,6 +27,7 @@ from scanner.web.guard import Guard
 from scanner.web.night import Night
 from scanner.web.review import Review
 from scanner.web.routing import application
+from scanner.web.squaretown import squaretown_routes
 from scanner.web.uploads import Uploads
 
 _PATIENCE = 60  # seconds without a phone before advice is given
@@ -107,7 +108,9 @@ def serve_night(host: str, port: int, folder: Path | None, deck: Deck, new_key: 
             print(_ADVICE, file=sys.stderr, flush=True)
 
     threading.Thread(target=advise, daemon=True).start()
-    _run(Guard(application(key, "night.html", Night(store, deck).routes(Uploads(store))), key, admitted), listener)
+    uploads = Uploads(store)
+    routes = [*Night(store, deck).routes(uploads), *squaretown_routes(store, uploads)]
+    _run(Guard(application(key, "night.html", routes), key, admitted), listener)
 
 
 def serve_review(results: Path, port: int, new: bool, deck: Deck) -> None:

@@ -5,10 +5,11 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image
 
+from scanner.canvas import ACCENT, WARNING, Canvas, paragraph
 from scanner.ink.arrays import Points
 from scanner.ink.flatten import flatten
 from scanner.townbyturn.dispute import Dispute
-from scanner.townbyturn.present.canvas import ACCENT, WARNING, Canvas, middle, paragraph
+from scanner.townbyturn.present.canvas import middle
 from scanner.townbyturn.present.ruling import ruling
 from scanner.townbyturn.result import Reading
 from scanner.townbyturn.rules import Cell

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from PIL import Image
 
+from scanner.canvas import ACCENT, INK, WARNING, Canvas, paragraph
 from scanner.errors import TownscanError
 from scanner.ink.flatten import flatten
-from scanner.townbyturn.present.canvas import ACCENT, INK, WARNING, Canvas, middle, paragraph
+from scanner.townbyturn.present.canvas import MapCanvas, middle
 from scanner.townbyturn.present.checks import boxes, outcome, rulings
 from scanner.townbyturn.result import Result
 from scanner.townbyturn.rules import CELLS, LINKS, Card, Link, TownMap, best_network
@@ -28,7 +29,7 @@ def _roads(canvas: Canvas, roads: Iterable[Link], width: float) -> None:
 
 def map_picture(result: Result) -> Image.Image:
     picture, town = Image.new("RGB", (_LEFT, _LEFT), "white"), result.town or TownMap()
-    canvas = Canvas(picture, (_PAD + _MARGIN * _SCALE,) * 2, _SCALE)
+    canvas = MapCanvas(picture, (_PAD + _MARGIN * _SCALE,) * 2, _SCALE)
     if result.reading:
         photo = Image.fromarray(flatten(result.reading.photo, result.reading.grid, _SCALE, _MARGIN, "RGB").pixels)
         picture.paste(Image.blend(photo, Image.new("RGB", photo.size, "white"), 0.25), (_PAD, _PAD))
@@ -60,7 +61,7 @@ def _networks(picture: Image.Image, town: TownMap, card: Card, top: int) -> int:
     ):
         if roads is not None:
             paragraph(picture, f"{title}: {len(roads)}", left, top, _PANEL // 2, 17)
-            canvas = Canvas(picture, (left, top + 30), _SMALL)
+            canvas = MapCanvas(picture, (left, top + 30), _SMALL)
             canvas.grid()
             _roads(canvas, roads, 0.08)
             for stop in card.stops:

@@ -2,7 +2,7 @@
 
 from PIL import Image
 
-from scanner.townbyturn.present.canvas import paragraph
+from scanner.canvas import paragraph
 from scanner.townbyturn.present.overlay import map_picture
 from scanner.townbyturn.result import Result
 from scanner.townbyturn.totals import total_game

@@ -1,15 +1,13 @@
 """A result as plain ASCII, which survives any pipe and code page."""
 
-import textwrap
 from collections.abc import Collection, Mapping
 
 from scanner.townbyturn.present.checks import boxes, outcome, rulings
 from scanner.townbyturn.result import Result
 from scanner.townbyturn.rules import Card, Cell, Link, TownMap, best_network
 from scanner.townbyturn.rules.cells import COLUMNS, SIZE
-from scanner.wording import counted, printable
+from scanner.wording import counted, printable, wrapped
 
-WIDTH = 79
 _PITCH, _SMALL_PITCH = 12, 4  # characters a cell
 
 
@@ -47,13 +45,6 @@ def _diagrams(town: TownMap, card: Card | None, doubtful: list[str]) -> list[str
     return [line.rstrip() for line in lines]
 
 
-def wrapped(lead: str, text: str) -> list[str]:
-    """`text` beside `lead`, with links such as A1-B1 kept whole."""
-    return textwrap.wrap(
-        printable(text), WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False
-    )
-
-
 def summary(result: Result) -> str:
     if result.town is None:
         return f"{result.place}: {result.message}"
@@ -69,12 +60,4 @@ def summary(result: Result) -> str:
         lines += wrapped(f"{'[yes]' if box.passed else '[no]':<6}{box.name:<15}", box.text)
     for line in rulings(result):
         lines += wrapped("", line)
-    for question in result.questions:
-        answers = [f"{word}: --fix {_quoted(fix)}" for word, fix in (("Yes", question.yes), ("No", question.no)) if fix]
-        lines += [*wrapped("? ", question.text), "  " + ("   ".join(answers) or "Answer with --card.")]
-    return "\n".join(lines)
-
-
-def _quoted(fix: str) -> str:
-    """Words hold only letters, digits, spaces, hyphens and apostrophes, so double quotes do in every shell."""
-    return printable(f'"{fix}"' if " " in fix or "'" in fix else fix)
+    return "\n".join(lines + [line for question in result.questions for line in question.lines()])

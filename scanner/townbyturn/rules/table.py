@@ -1,6 +1,6 @@
 """A group at the table: who sits where, which cards are left, and how far the game has got."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from random import Random
 from typing import Any
 
@@ -43,7 +43,7 @@ class Table:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Table":
-        return cls(**data | {"rounds": [Round(**played) for played in data["rounds"]]})
+        return replace(cls(**data), rounds=[Round(**played) for played in data["rounds"]])
 
     @property
     def playing(self) -> bool:

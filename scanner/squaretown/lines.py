@@ -1,0 +1,117 @@
+"""Split the writing in one square into lines, whichever way it faces, and read them."""
+
+import math
+from itertools import combinations
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from scanner.ink.alphabet import NOT_TEXT, SYMBOLS
+from scanner.ink.arrays import Floats, Pixels, Points
+from scanner.ink.contrast import bare_paper, ink_strength
+from scanner.ink.letters import read_strips, text_chance
+from scanner.ink.strips import TextBox, cut_strip
+
+SCALE = 128  # pixels a square
+_REACH = 0.75  # squares from the middle that are cut out
+_SIDE = round(2 * _REACH * SCALE)
+_TILTS = np.radians(np.arange(-18, 19, 3))
+_LINE_HEIGHTS = 0.1, 0.4  # squares
+_RIM = 0.05  # squares on either side of the outline, where ink is taken for the outline itself
+
+
+class Block(NamedTuple):
+    """A square's lines of writing."""
+
+    patch: Pixels
+    boxes: list[TextBox]
+    """In reading order, in squares from the patch's middle."""
+    down: Points
+    """In the photo."""
+    legibility: float
+    """About how many letters can be read."""
+
+
+def _strip(patch: Pixels, box: TextBox, grow: tuple[float, float] = (1, 1)) -> Pixels:
+    return cut_strip(patch, (box.window(grow) + _REACH) * SCALE - 0.5)
+
+
+def _inner_ink(patch: Pixels, outline: Points) -> tuple[Points, Floats]:
+    """The places and strengths of the ink inside an outline, in squares."""
+    inside = np.zeros_like(patch)
+    cv2.fillConvexPoly(inside, ((outline * (1 - 2 * _RIM) + _REACH) * SCALE).astype(np.int32), (1,))
+    ink = ink_strength(patch, bare_paper(patch, 15)) * inside
+    ys, xs = np.nonzero(ink > max(0.15, 0.4 * np.quantile(ink[inside > 0], 0.98)))
+    return (np.stack([xs, ys], 1) + 0.5) / SCALE - _REACH, ink[ys, xs]
+
+
+def _profile(places: Points, weights: Floats, angle: float, softness: float) -> Floats:
+    rows = ((places @ (-math.sin(angle), math.cos(angle)) + _REACH) * SCALE).astype(int).clip(0, _SIDE - 1)
+    return cv2.GaussianBlur(np.bincount(rows, weights, _SIDE).astype(float), (0, 0), softness).ravel()
+
+
+def _bands(places: Points, weights: Floats, rough: float) -> dict[tuple[int, int], TextBox]:
+    """Every band between two valleys of the ink that could be one line, at the tilt that makes the deepest valleys."""
+    angle = max(rough + _TILTS, key=lambda angle: (np.diff(_profile(places, weights, angle, 2.5)) ** 2).sum())
+    profile, axes = _profile(places, weights, angle, 2), TextBox(0, 0, 0, 0, angle).axes()
+    valleys = 1 + np.flatnonzero((profile[1:-1] <= profile[:-2]) & (profile[1:-1] < profile[2:]))
+    along, down = (places @ axes.T).T
+    cuts, bands = np.append(valleys / SCALE - _REACH, _REACH), {}
+    for first, last in combinations(range(len(cuts)), 2):
+        if (inside := (down >= cuts[first]) & (down < cuts[last])).sum() > 30:
+            (left, right), (top, bottom) = (np.quantile(at[inside], (0.004, 0.996)) for at in (along, down))
+            if 0.7 * _LINE_HEIGHTS[0] < bottom - top < _LINE_HEIGHTS[1]:
+                # Writing that reaches the outline may run on over it.
+                left, right = left - 0.07 * (left < -0.41), right + 0.07 * (right > 0.41)
+                x, y = np.array([left + right, top + bottom]) / 2 @ axes
+                bands[first, last] = TextBox(x, y, right - left, max(bottom - top, _LINE_HEIGHTS[0]), angle)
+    return bands
+
+
+def _legibility(frames: Floats) -> Floats:
+    letters = frames[..., 1 : SYMBOLS.index(" ")]
+    return (letters**2).sum((-1, -2)) * text_chance(frames) - 0.3
+
+
+def _best_lines(bands: list[tuple[int, int]], merits: Floats) -> tuple[float, list[int]]:
+    """The bands that do not overlap and are together the most legible."""
+    best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}  # by the last cut that is used
+    for index, (first, last) in enumerate(bands):
+        merit, chosen = max(option for end, option in best.items() if end <= first)
+        best[last] = max(best.get(last, (0.0, [])), (merit + float(merits[index]), [*chosen, index]))
+    return max(best.values())
+
+
+def find_block(photo: Pixels, outline: Points) -> Block:
+    """`outline` is in the pixels of `photo`."""
+    middle = outline.mean(0)
+    sides = np.array(
+        [outline[1] - outline[0] + outline[2] - outline[3], outline[3] - outline[0] + outline[2] - outline[1]]
+    )
+    across = sides[0] + sides[1] @ [[0, -1], [1, 0]]
+    across *= math.sqrt(abs(np.linalg.det(sides))) / 2 / np.hypot(*across)
+    axes = np.array([across, across @ [[0, 1], [-1, 0]]])
+    patch = cut_strip(photo, middle + _REACH * np.array([[-1, -1], [1, -1], [1, 1]]) @ axes, (_SIDE, _SIDE))
+    places, weights = _inner_ink(patch, (outline - middle) @ np.linalg.inv(axes))
+    blocks = []
+    for rough in (0, math.pi / 2):
+        bands = _bands(places, weights, rough)
+        for way in (0, 1):
+            boxes = [box._replace(angle=box.angle + way * math.pi) for box in bands.values()]
+            merit, chosen = _best_lines(list(bands), _legibility(read_strips([_strip(patch, box) for box in boxes])))
+            down = TextBox(0, 0, 0, 0, boxes[0].angle if boxes else 0).axes()[1] @ axes / np.hypot(*across)
+            blocks.append(Block(patch, [boxes[at] for at in chosen[:: 1 - 2 * way]], down, merit))
+    return max(blocks, key=lambda block: block.legibility)
+
+
+def read_block(block: Block, grow: tuple[float, float] = (1, 1)) -> Floats:
+    """1×frames×symbols: the lines end to end, with spaces taken as gaps and long gaps shortened."""
+    frames = read_strips([_strip(block.patch, box, grow) for box in block.boxes])
+    gap = np.eye(len(SYMBOLS), dtype=np.float32)[:1]
+    frames = np.concatenate([gap, *(part for line in frames for part in (line, gap))])
+    for symbol in (" ", NOT_TEXT):
+        frames[:, 0] += frames[:, SYMBOLS.index(symbol)]
+        frames[:, SYMBOLS.index(symbol)] = 0
+    empty = frames[:, 0] > 0.998
+    return frames[None, ~(empty & np.append(False, empty[:-1]))]

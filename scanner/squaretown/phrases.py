@@ -1,0 +1,75 @@
+"""What a square's writing says, by scoring every usual wording against the letter reader."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import permutations, product
+from typing import NamedTuple
+
+import numpy as np
+
+from scanner.ink.letters import TRUST, word_fits
+from scanner.ink.models import softmax
+from scanner.squaretown.lines import Block, read_block
+from scanner.squaretown.rules.effects import Effect
+from scanner.squaretown.rules.tokens import KINDS, NUMBER_WORDS, amount, parse_request
+
+_CROPS = ((1, 1), (1.12, 1.15), (1.06, 0.88), (1.2, 1), (1, 1.3))  # growth of a line's window, in width and height
+_SHORTLIST = 60  # wordings that are scored on every crop
+_NOT_FOUR = -2.0  # log odds against a request for four tokens in all, shared by the other totals
+_LEAST_FIT, _PLAIN_FIT = 0.3, 1.2  # nats a letter, of 2.9 for perfect writing: to be offered, and to be relied on
+_EFFECTS = (
+    "miss a turn", "miss a go", "skip a turn", "lose a turn", "miss 2 turns", "roll again", "go again",
+    "double next roll", "double your next roll", "move a player", "move another player", "safe from theft",
+    "add 1 to rolls", "close a square", "move a board",
+    *map(" ".join, product(("move", "go back", "go forward"), "123456", ("", "more", "squares"))),
+    *(
+        f"{verb} {amount(count, kind)}"
+        for verb in ("gain", "take", "get", "lose", "drop", "place", "swap")
+        for count in ("a", 1, 2, 3, 4, "one", "two")
+        for kind in (*KINDS, "tokens")
+    ),
+)  # fmt: skip
+
+
+class Request(NamedTuple):
+    bring: dict[str, int] | None
+    chance: float
+
+
+def _request_wordings() -> Iterator[str]:
+    for count in (1, 2, 3, *NUMBER_WORDS[:3]):
+        endings = ("each", "each token", "each kind", "every kind", "every token", "everything")
+        yield from (f"{count} of {ending}" for ending in endings)
+    for counts in (tuple(map(str, range(1, 13))), NUMBER_WORDS):
+        yield from (amount(count, kind) for count in counts for kind in KINDS)
+        for kinds, some, joint in product(permutations(KINDS, 2), product(counts[:6], repeat=2), (" and ", " ")):
+            yield joint.join(map(amount, some, kinds))
+
+
+@cache
+def _requests() -> tuple[tuple[str, ...], list[dict[str, int]]]:
+    wordings = list(_request_wordings())
+    return tuple(f"bring{wording}".replace(" ", "") for wording in wordings), list(map(parse_request, wordings))
+
+
+def read_request(block: Block) -> Request:
+    """None for a request that no usual wording fits."""
+    (wordings, meanings), readings = _requests(), [read_block(block, grow) for grow in _CROPS]
+    rough = sum(word_fits(frames, wordings, after_anything=True)[0] for frames in readings[:2])
+    short = np.argsort(-np.asarray(rough))[:_SHORTLIST].tolist()
+    spelt = tuple(wordings[at] for at in short)
+    fits = np.mean([word_fits(frames, spelt, after_anything=True)[0] for frames in readings], axis=0)
+    chances = softmax(TRUST * fits + [_NOT_FOUR * (sum(meanings[at].values()) != 4) for at in short])
+    best = int(chances.argmax())
+    bring, fit = meanings[short[best]], fits[best] / len(spelt[best])
+    chance = sum(chance for at, chance in zip(short, chances, strict=True) if meanings[at] == bring)
+    return Request(
+        bring if fit > _LEAST_FIT else None, float(chance * np.interp(fit, (_LEAST_FIT, _PLAIN_FIT), (0, 1)))
+    )
+
+
+def suggest_effect(block: Block) -> Effect | None:
+    spelt = tuple(wording.replace(" ", "") for wording in _EFFECTS)
+    fits = word_fits(read_block(block), spelt, after_anything=True)[0]
+    best = int(fits.argmax())
+    return Effect.parse(_EFFECTS[best]) if fits[best] > _PLAIN_FIT * len(spelt[best]) else None

@@ -1,0 +1,1 @@
+"""Boards and towns as text, pictures and paper."""

@@ -1,0 +1,1 @@
+"""The rules of Squaretown. No pixels and no NumPy."""

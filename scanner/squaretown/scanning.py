@@ -1,0 +1,124 @@
+"""Read every board in a photo or file."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from scanner.errors import UnreadableFileError
+from scanner.ink.arrays import Floats, Points
+from scanner.ink.finder import find_page_grids
+from scanner.ink.flatten import sampled_for
+from scanner.ink.track import Track, find_track
+from scanner.intake.page import Page
+from scanner.intake.sources import Source, open_pages, source_name
+from scanner.squaretown.doubts import Doubt
+from scanner.squaretown.exits import find_exits, page_frame
+from scanner.squaretown.lines import SCALE, Block, find_block
+from scanner.squaretown.phrases import Request, read_request, suggest_effect
+from scanner.squaretown.rules.board import MOST_SQUARES, Board
+from scanner.squaretown.scan import Outline, Scan
+
+_NO_TRACK = "no track of squares was found. Take the photo from above, with the whole board in view and in focus."
+_A_MAP = "this looks like a Town by Turn map, not a Squaretown board. Use `townscan score`."
+_TOO_MANY = f"the track has more than {MOST_SQUARES} squares. Photograph one board at a time."
+_WORTH_ASKING = {"square": 0.15, "gap": 0.15, "link": 0.2, "crown": 0.1, "exits": 0.05, "bring": 0.02}  # chances
+_OVERSIZE, _MOST_READ = 1.3, 40  # a square's width over its neighbours'; written squares
+_MAP_SIZE = 4  # cells a side, in the other game
+
+
+def _plain(points: Points) -> Outline:
+    return tuple((x, y) for x, y in points.astype(float).round(1).tolist())
+
+
+def _crown(track: Track, blocks: dict[int, Block]) -> tuple[int | None, float, Request]:
+    """The drawn crown, the word Bring and the dead end are weighed together. Returns its square and its chance."""
+    odds = (track.crown + 1e-3) / (1 - track.crown + 1e-3) * np.where((track.joints > 0.5).sum(1) == 1, 1, 0.1)
+    requests = {}
+    for square in np.argsort(-odds)[:3].tolist():
+        if square in blocks and odds[square] > 0.01 * odds.max():
+            requests[square] = read_request(blocks[square])
+            odds[square] *= 0.3 if requests[square].bring is None else 100 ** min(1, 0.2 + requests[square].chance)
+    best, chances = int(odds.argmax()), odds / (odds.sum() + 0.1)
+    if chances[best] < 0.4:
+        return None, 0, Request(None, 1)
+    return best, float(chances[best]), requests.get(best, Request(None, 0))
+
+
+def _track_doubts(track: Track, others: Track, size: tuple[int, int]) -> Iterator[Doubt]:
+    joined, widths = track.joints > 0.5, track.widths
+    for square, chance in enumerate(track.chances.tolist()):
+        yield Doubt("square", 1 - chance, (square,))
+        if joined[square].any() and widths[square] > _OVERSIZE * np.median(widths[joined[square]]):
+            yield Doubt("shape", 0.5, (square,))
+    for (x, y), chance in zip(others.centres.round().astype(int).clip(0), others.chances.tolist(), strict=True):
+        if (away := np.hypot(*(track.centres - (x, y)).T) / widths).min() < 1.3:
+            yield Doubt("gap", chance, (int(away.argmin()),), (int(x), int(y)))
+    for one, other in np.argwhere(np.triu(track.joints) > 0).tolist():
+        yield Doubt("link", float(min(track.joints[one, other], 1 - track.joints[one, other])), (one, other))
+    if (np.minimum(track.centres, size - track.centres).min(1) < 0.25 * widths).any():
+        yield Doubt("edge", 0.5)
+
+
+def _down(blocks: list[Block]) -> Floats:
+    """The photo's own, unless the writing plainly says otherwise."""
+    down = sum((block.down * block.legibility for block in blocks), np.array([0, 8.0]))
+    return down / max(np.hypot(*down), 1e-9)
+
+
+def _read_board(blank: Scan, page: Page, found: Track) -> Scan:
+    squares = np.flatnonzero(found.chances > 0.5)
+    # Numbered in rows from the top of the photo, so that a number is quickly found.
+    rows = np.round((found.centres[squares, 1] - found.centres[squares, 1].min()) / np.median(found.widths))
+    track = found.only(squares[np.lexsort((found.centres[squares, 0], rows))])
+    photo = sampled_for(page, SCALE / float(np.median(track.widths)))
+    zoom = np.divide(photo.shape[::-1], page.size)
+    legible = [at for at in np.argsort(-track.written - track.crown)[:_MOST_READ].tolist() if track.written[at] > 0.5]
+    blocks = {square: find_block(photo, (track.outlines[square] + 0.5) * zoom - 0.5) for square in legible}
+    crown, crown_chance, request = _crown(track, blocks)
+    exits = find_exits(track, _down(list(blocks.values())))
+    board = Board(
+        len(squares),
+        frozenset((one, other) for one, other in np.argwhere(np.triu(track.joints) > 0.5).tolist()),
+        exits.squares,
+        crown,
+        request.bring,
+        frozenset(at for at, chance in enumerate(track.written) if chance > 0.5 or at == crown),
+        suggested={at: effect for at, block in blocks.items() if at != crown and (effect := suggest_effect(block))},
+    )
+    doubts = [
+        *_track_doubts(track, found.only(np.flatnonzero(found.chances <= 0.5)), page.size),
+        Doubt("crown", 1 - crown_chance),
+        Doubt("exits", 1 - exits.chance * (None not in exits.squares)),
+        Doubt("bring", 1 - request.chance),
+    ]
+    return replace(
+        blank,
+        board=board,
+        outlines=tuple(map(_plain, track.outlines)),
+        frame=_plain(page_frame(track, exits.axes)),
+        doubts=tuple(d._replace(chance=round(d.chance, 3)) for d in doubts if d.chance > _WORTH_ASKING.get(d.kind, 0)),
+    )
+
+
+def scan_page(page: Page, name: str | None, number: int) -> Scan:
+    blank = Scan(name, number, size=page.size, photo=page)
+    try:
+        track = find_track(page)
+        count = 0 if track is None else int((track.chances > 0.5).sum())
+        if count <= _MAP_SIZE**2 + 2 and any(not grid.cut_at for grid in find_page_grids(page, _MAP_SIZE)):
+            return replace(blank, message=_A_MAP)
+        if track is None or count > MOST_SQUARES:
+            return replace(blank, message=_TOO_MANY if count else _NO_TRACK)
+        return _read_board(blank, page, track)
+    except UnreadableFileError as error:
+        return Scan(name, number, message=str(error))
+
+
+def scan_source(source: Source) -> Iterator[Scan]:
+    """One for each page. A file that cannot be read gives one whose status is `error`."""
+    try:
+        for number, page in enumerate(open_pages(source), 1):
+            yield scan_page(page, source_name(source), number)
+    except UnreadableFileError as error:
+        yield Scan(source_name(source), message=str(error))
