@@ -71,6 +71,14 @@ def evaluate(answers: list[Path]) -> None:
     print(*evaluation.report(whole), sep="\n")
 
 
+@app.command()
+def samples(folder: Annotated[Path, Argument()] = ROOT / "samples") -> None:
+    """Compose the sample photos and their answers."""
+    from calibration.samples import compose_samples
+
+    compose_samples(folder)
+
+
 if __name__ == "__main__":
     use_one_thread()
     app()

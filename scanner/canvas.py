@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from scanner.ink.arrays import Points
+from scanner.arrays import Points
 
 Place: TypeAlias = Sequence[float] | Points
 INK, ACCENT, WARNING, FAINT = "#1b1b1f", "#0b57a4", "#a33b00", "#b9b9c0"

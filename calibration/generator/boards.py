@@ -27,7 +27,7 @@ from calibration.generator.strokes import (
     weighted,
 )
 from calibration.generator.tracks import Track, random_track
-from scanner.ink.arrays import Points
+from scanner.arrays import Points
 
 KINDS = ("animals", "plants", "tools", "money")
 _NUMBERS = ("", "one", "two", "three", "four", "five", "six")

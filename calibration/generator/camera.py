@@ -5,7 +5,7 @@ import numpy as np
 
 from calibration.generator.ink import Shape, noise
 from calibration.generator.strokes import Rng, chance, log_uniform, pick, rotation
-from scanner.ink.arrays import Floats, Pixels, Points
+from scanner.arrays import Floats, Pixels, Points
 
 _COARSE = 4  # light varies slowly, so it is worked out at a quarter of the size
 

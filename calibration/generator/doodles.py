@@ -18,7 +18,7 @@ from calibration.generator.strokes import (
     tremor,
     zigzag,
 )
-from scanner.ink.arrays import Points
+from scanner.arrays import Points
 
 _ORIGIN = np.zeros(2)
 

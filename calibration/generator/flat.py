@@ -10,7 +10,7 @@ from calibration.generator.ink import Mapping, absorption
 from calibration.generator.library import Library
 from calibration.generator.paper import blemishes, relief, ruling
 from calibration.generator.strokes import Rng, chance, log_uniform, pick, rotation
-from scanner.ink.arrays import Pixels, Points
+from scanner.arrays import Pixels, Points
 
 MARGIN = 0.5  # cells
 

@@ -11,7 +11,7 @@ from calibration.generator import fonts
 from calibration.generator.drawing import Drawing, Pen, Role
 from calibration.generator.library import Library
 from calibration.generator.strokes import Rng, Strokes, bounds, chance, fitted, pick, rotation, weighted
-from scanner.ink.arrays import Points
+from scanner.arrays import Points
 from scanner.ink.strips import TextBox
 
 _ENGLISH = "eeeeeeaaaaaooooiiitttrrrnnnlllsssccppbbmmuuhhddkkggffwwyvzxjq"
@@ -81,6 +81,8 @@ def random_hand(rng: Rng, library: Library, printed: bool = False) -> Hand:
 
 def random_text(rng: Rng, library: Library) -> str:
     """Anything but the deck's words, so that a home-made card is read as well as a printed one."""
+    if library.names:
+        return pick(rng, library.names)
     kind = weighted(rng, {"word": 4 if library.words else 0, "letters": 5, "number": 0.4})
     if kind == "word":
         return pick(rng, library.words)[0].lower()

@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.generator.drawing import Mark
 from calibration.generator.strokes import Rng, pick
-from scanner.ink.arrays import Floats, Pixels, Points
+from scanner.arrays import Floats, Pixels, Points
 
 Mapping: TypeAlias = Callable[[Points], Points]
 """From a drawing's cells to a canvas's pixels."""

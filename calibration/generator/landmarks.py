@@ -20,7 +20,7 @@ from calibration.generator.strokes import (
     weighted,
     zigzag,
 )
-from scanner.ink.arrays import Points
+from scanner.arrays import Points
 
 
 def draw_landmark(

@@ -15,7 +15,7 @@ import numpy as np
 
 from calibration.generator import fonts
 from calibration.generator.strokes import Strokes
-from scanner.ink.arrays import Pixels
+from scanner.arrays import Pixels
 
 HELD_OUT_ONE_IN = 7
 LETTERS = frozenset(string.ascii_letters + string.digits)
@@ -32,6 +32,8 @@ class Library:
     doodles: list[Strokes] = field(default_factory=list)
     lines: list[Strokes] = field(default_factory=list)
     papers: list[Pixels] = field(default_factory=list)
+    names: tuple[str, ...] = ()
+    """If given, these are written wherever any text will do."""
     hand_fonts: tuple[str, ...] = (fonts.BUILT_IN,)
     print_fonts: tuple[str, ...] = (fonts.BUILT_IN,)
 

@@ -7,7 +7,7 @@ from calibration.generator.drawing import Drawing, Mark, Pen, Role
 from calibration.generator.ink import Shape, noise
 from calibration.generator.library import Library
 from calibration.generator.strokes import Rng, chance, ellipse, pick, rotation, weighted
-from scanner.ink.arrays import Floats
+from scanner.arrays import Floats
 
 
 def ruling(rng: Rng, library: Library, drawing: Drawing, reach: float) -> list[Mark]:

@@ -13,7 +13,7 @@ from calibration.generator.ink import Mapping, Shape, absorption, noise, pixels_
 from calibration.generator.library import Library
 from calibration.generator.paper import blemishes, relief, ruling
 from calibration.generator.strokes import Rng, chance, log_uniform, pick, rectangle, resampled, rotation
-from scanner.ink.arrays import Floats, Pixels, Points
+from scanner.arrays import Floats, Pixels, Points
 
 
 class Photo(NamedTuple):
@@ -129,3 +129,14 @@ def photograph(
         for layout, lattice in zip(layouts, nodes, strict=True)
     ]
     return Photo(expose(rng, scene, blur, tags), crossings, lambda points: view(layouts[0](points)))
+
+
+def photograph_page(rng: Rng, page: Pixels, marks: list[Mark], on_page: Mapping, shape: Shape) -> Pixels:
+    """Draw on a printed page, given as grey pixels, and photograph it. `on_page` takes the marks to its pixels."""
+    inked = page * np.float32(1 / 255) * (1 - absorption(rng, marks, on_page, page.shape[:2], False)[..., 0])
+    corners = rectangle(0, np.array(page.shape[::-1]))[:4]
+    seen = _viewpoint(rng, corners, shape, 0.92, False)(corners)
+    matrix = cv2.getPerspectiveTransform(corners.astype(np.float32), seen.astype(np.float32))
+    scene = _table(rng, shape, False)[..., 0].copy()
+    cv2.warpPerspective(cv2.blur(inked, (2, 2)), matrix, shape[::-1], scene, borderMode=cv2.BORDER_TRANSPARENT)
+    return expose(rng, (scene * lighting(rng, shape, max(shape) / 10, set()))[..., None], 0.6, set())

@@ -24,7 +24,7 @@ from calibration.generator.strokes import (
     weighted,
     zigzag,
 )
-from scanner.ink.arrays import Points
+from scanner.arrays import Points
 from scanner.townbyturn.rules.cells import CELLS, Cell, Link
 
 STYLES = {

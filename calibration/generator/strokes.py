@@ -6,7 +6,7 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from scanner.ink.arrays import Floats, Points
+from scanner.arrays import Floats, Points
 
 Rng: TypeAlias = np.random.Generator
 Strokes: TypeAlias = list[Points]

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.generator.flat import ripple
 from calibration.generator.strokes import Rng, chance, log_uniform, pick, rectangle, rotation
-from scanner.ink.arrays import Points
+from scanner.arrays import Points
 
 _STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))  # towards the top, right, bottom and left
 _CLEARANCE = 0.22  # between squares that are not joined

@@ -18,8 +18,8 @@ from calibration.generator.photo import photograph
 from calibration.generator.plan import Plan, training_plan
 from calibration.generator.strokes import Rng, bounds, chance, log_uniform, pick, rectangle, weighted
 from calibration.generator.town import draw_town
+from scanner.arrays import Floats, Pixels, Points
 from scanner.ink.alphabet import NOT_TEXT
-from scanner.ink.arrays import Floats, Pixels, Points
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, TextBox, cut_strip
 from scanner.townbyturn.rules.cells import CELLS, LINKS
 

@@ -16,8 +16,8 @@ from calibration.generator.ink import noise
 from calibration.generator.strokes import Rng, chance, log_uniform, pick, rotation
 from calibration.training.examples import Shards
 from calibration.training.nets import LetterNet, MapNet, SheetNet
+from scanner.arrays import Floats, Pixels
 from scanner.ink.alphabet import NOT_TEXT, SYMBOLS, spell
-from scanner.ink.arrays import Floats, Pixels
 from scanner.ink.crossings import crossing_input
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, strip_input
 from scanner.ink.track import CORE, board_input

@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from scanner.ink.arrays import Floats, Pixels
+from scanner.arrays import Floats, Pixels
 
 FAINTEST_INK = 0.10  # share of the paper's light; below this, gain would only enlarge noise
 INKED_SHARE = 0.015  # the darkest share of a picture that is taken to be full-strength ink

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from scanner.ink.arrays import Floats, Pixels, Points
+from scanner.arrays import Floats, Pixels, Points
 from scanner.ink.contrast import bare_paper, ink_strength
 from scanner.ink.models import run_model, sigmoid
 

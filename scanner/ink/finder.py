@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from scanner.arrays import Pixels, Points
 from scanner.errors import WrongCallError
-from scanner.ink.arrays import Pixels, Points
 from scanner.ink.crossings import Crossings, find_crossings
 from scanner.ink.flatten import shrunk
 from scanner.ink.grid import Grid, mesh, project

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from scanner.ink.arrays import Pixels, Points
+from scanner.arrays import Pixels, Points
 from scanner.ink.grid import Grid, mesh
 from scanner.intake.page import Mode, Page
 

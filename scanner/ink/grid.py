@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from scanner.ink.arrays import Floats, Points
+from scanner.arrays import Floats, Points
 
 
 def project(points: Points, homography: Floats) -> Points:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from scanner.ink.arrays import Floats, Points
+from scanner.arrays import Floats, Points
 from scanner.ink.crossings import Crossings
 from scanner.ink.grid import Grid, mesh, project
 

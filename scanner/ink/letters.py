@@ -9,8 +9,8 @@ from itertools import groupby
 
 import numpy as np
 
+from scanner.arrays import Floats, Pixels
 from scanner.ink.alphabet import BLANK, NOT_TEXT, SYMBOLS, spell
-from scanner.ink.arrays import Floats, Pixels
 from scanner.ink.models import run_model, softmax
 from scanner.ink.strips import strip_input
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
-from scanner.ink.arrays import Floats
+from scanner.arrays import Floats
 
 FOLDER = Path(__file__).parent.parent / "models"
 SYMMETRIES = tuple((quarters, step) for step in (1, -1) for quarters in range(4))

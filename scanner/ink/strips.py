@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from scanner.ink.arrays import Floats, Pixels, Points
+from scanner.arrays import Floats, Pixels, Points
 from scanner.ink.contrast import bare_paper, ink_strength
 
 STRIP_WIDTH, STRIP_HEIGHT = 128, 32  # pixels; 32 frames, enough for 15 letters

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from scanner.ink.arrays import Floats, Pixels, Points
+from scanner.arrays import Floats, Pixels, Points
 from scanner.ink.contrast import ink_and_shade
 from scanner.ink.flatten import shrunk
 from scanner.ink.models import SYMMETRIES, run_turned, sigmoid
@@ -64,8 +64,8 @@ def _maps(grey: Pixels, symmetries: int) -> Floats:
 
 def _cores(core: Floats) -> Floats:
     """Numbered regions: each plain core, and each faint one that touches none of those."""
-    _, plain, stats, _ = cv2.connectedComponentsWithStats((core > 0.5).astype(np.uint8), connectivity=4)
-    plain, areas = plain.astype(int), stats[1:, cv2.CC_STAT_AREA].astype(int)
+    plain = np.asarray(cv2.connectedComponents((core > 0.5).astype(np.uint8), connectivity=4)[1], int)
+    areas = np.bincount(plain.ravel())[1:]
     usual = np.median(np.repeat(areas, areas)) if len(areas) else np.inf
     plain[np.append(0, areas)[plain] < 0.25 * usual] = 0
     clear = cv2.distanceTransform((plain == 0).astype(np.uint8), cv2.DIST_L2, 3) > 0.25 * np.sqrt(usual)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from scanner.ink.arrays import Floats, Pixels
+from scanner.arrays import Floats, Pixels
 from scanner.ink.flatten import FlatSheet
 from scanner.ink.letters import read_strips, word_fits
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, TextBox, cut_strip

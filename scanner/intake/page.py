@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from PIL import Image
 
-from scanner.ink.arrays import Pixels
+from scanner.arrays import Pixels
 
 Mode: TypeAlias = Literal["L", "RGB"]
 

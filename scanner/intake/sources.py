@@ -8,8 +8,8 @@ from typing import TypeAlias
 import numpy as np
 from PIL import Image
 
+from scanner.arrays import Pixels
 from scanner.errors import UnreadableFileError, WrongCallError
-from scanner.ink.arrays import Pixels
 from scanner.intake.files import Location
 from scanner.intake.page import Page
 from scanner.intake.pictures import image_page, is_picture_start, picture_pages

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scanner.ink.arrays import Floats, Points
+from scanner.arrays import Floats, Points
 from scanner.ink.track import Track
 
 _CANDIDATES = 7

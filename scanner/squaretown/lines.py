@@ -7,8 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from scanner.arrays import Floats, Pixels, Points
 from scanner.ink.alphabet import NOT_TEXT, SYMBOLS
-from scanner.ink.arrays import Floats, Pixels, Points
 from scanner.ink.contrast import bare_paper, ink_strength
 from scanner.ink.letters import read_strips, text_chance
 from scanner.ink.strips import TextBox, cut_strip

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from scanner.arrays import Floats, Points
 from scanner.errors import UnreadableFileError
-from scanner.ink.arrays import Floats, Points
 from scanner.ink.finder import find_page_grids
 from scanner.ink.flatten import sampled_for
 from scanner.ink.track import Track, find_track

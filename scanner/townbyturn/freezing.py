@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from scanner.ink.arrays import Floats
+from scanner.arrays import Floats
 from scanner.ink.grid import Grid
 from scanner.ink.strips import TextBox
 from scanner.ink.writing import Writing

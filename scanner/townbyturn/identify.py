@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from scanner.ink.arrays import Floats
+from scanner.arrays import Floats
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.labels import OTHER_WORD_RATE, Labels, weigh_labels
 from scanner.townbyturn.pose import POSES, Pose

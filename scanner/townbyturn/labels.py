@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scanner.ink.arrays import Floats
+from scanner.arrays import Floats
 from scanner.ink.letters import TRUST, clarity, free_text, text_chance
 from scanner.ink.models import sigmoid
 from scanner.ink.writing import Writing, way_fits

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from scanner.ink.arrays import Floats, Pixels
+from scanner.arrays import Floats, Pixels
 from scanner.ink.contrast import ink_and_shade
 from scanner.ink.flatten import FlatSheet, shrunk
 from scanner.ink.models import SYMMETRIES, run_model, run_turned, sigmoid, softmax

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from scanner.arrays import Points
 from scanner.errors import UnreadableFileError, WrongCallError
-from scanner.ink.arrays import Points
 from scanner.ink.finder import find_page_grids, grid_at, in_reading_order
 from scanner.ink.grid import Grid
 from scanner.ink.track import glimpse_track

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scanner.ink.arrays import Floats
+from scanner.arrays import Floats
 from scanner.ink.letters import TRUST
 from scanner.ink.writing import way_fits
 from scanner.townbyturn.evidence import Evidence

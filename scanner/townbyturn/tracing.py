@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from skimage.graph import shortest_path
+from skimage.graph import MCP
 
-from scanner.ink.arrays import Floats, Points
+from scanner.arrays import Floats, Points
 from scanner.ink.flatten import flatten
 from scanner.townbyturn.doubts import LinkReading
 from scanner.townbyturn.marks import INK_KINDS, MAP_SCALE, MARGIN, SCALE, sheet_input, survey
@@ -46,6 +46,13 @@ def _joined(runs: list[tuple[int, int]]) -> list[tuple[int, int]]:
     return [(start, end) for start, end in lines if _ALONG[end] - _ALONG[start] >= _SPECK]
 
 
+def _cheapest_way(costs: Floats) -> Floats:
+    """For each column, the row of the cheapest path from the first column to the last."""
+    search = MCP(costs, offsets=[(-1, 1), (0, 1), (1, 1)])
+    totals, _ = search.find_costs([(row, 0) for row in range(len(costs))])
+    return np.array(search.traceback((totals[:, -1].argmin(), costs.shape[1] - 1)))[:, 0]
+
+
 def trace_link(reading: Reading, link: Link) -> Trace:
     sheet = flatten(reading.photo, reading.grid, SCALE, MARGIN)
     along = np.subtract(link.second, link.first)
@@ -60,7 +67,7 @@ def trace_link(reading: Reading, link: Link) -> Trace:
     line = np.minimum(ink, 2 * _INKED) * np.where(other > np.maximum(kinds["road"], 0.3), 0.3, 1)
     beside_border = np.abs(_ALONG) > _GRID_LINE
     merit = line * beside_border + 0.15 * kinds["road"] + 0.05 * kinds["cancel"] - 0.1 * np.abs(_ACROSS)[:, None]
-    rows = np.array(shortest_path(1 - merit, reach=1)[0])
+    rows = _cheapest_way(1 - merit)
     columns = np.arange(len(_ALONG))
     runs = _runs((line[rows, columns] > _INKED) & beside_border)
     cancel = (kinds["cancel"] ** 2).sum(0)
@@ -93,7 +100,8 @@ def _why_no_road(trace: Trace, link: Link) -> str:
     stubs = [(-end, link.first) for start, end in spans if start < -0.38]
     stubs += [(start, link.second) for start, end in spans if end > 0.38]
     if stubs:
-        return ", and ".join(f"the line from {cell} gives out {_length(gap)} before the border" for gap, cell in stubs)
+        places = [(cell, f"{_length(gap)} before" if gap > 1.5 * _GRID_LINE else "at") for gap, cell in stubs]
+        return ", and ".join(f"the line from {cell} gives out {where} the border" for cell, where in places)
     if trace.other_ink:
         name = {"picture": "a picture", "text": "a word", "cross": "the X"}[trace.other_ink]
         return f"the ink near the border belongs to {name}"

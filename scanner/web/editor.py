@@ -11,8 +11,8 @@ from PIL import Image
 from starlette.routing import BaseRoute
 
 from scanner import api
+from scanner.arrays import Points
 from scanner.errors import WrongCallError
-from scanner.ink.arrays import Points
 from scanner.ink.flatten import flatten, shrunk
 from scanner.intake.page import Page
 from scanner.store import transaction

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from PIL import Image
 
+from scanner.arrays import Points
 from scanner.canvas import ACCENT, FAINT, INK, WARNING, Canvas, paragraph
 from scanner.errors import UnreadableFileError
-from scanner.ink.arrays import Points
 from scanner.ink.flatten import sampled_for
 from scanner.ink.strips import cut_strip
 from scanner.squaretown.present.plan import Plan, Tile
@@ -37,8 +37,8 @@ def flat_board(scan: Scan, scale: float = _SCALE) -> Image.Image:
 
 def closeup(scan: Scan, pixel: Point, reach: float = 0.75) -> Image.Image:
     """The photo for `reach` squares around a place, with the board upright: how players read the original."""
-    frame = np.array(scan.frame)
-    axes = (frame[[1, 3]] - frame[0]) / np.array(Tile(scan).size)[:, None]
+    axes = np.subtract(scan.frame[1::2], scan.frame[0])
+    axes *= np.median(np.linalg.norm(np.diff(scan.outlines, axis=1), axis=2)) / np.hypot(*axes.T)[:, None]
     return _cut(scan, pixel + reach * np.array([[-1, -1], [1, -1], [1, 1]]) @ axes, _CLOSE_SIDE, _CLOSE_SIDE)
 
 

@@ -4,13 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import median
 
 from scanner.squaretown.rules.town import Layout, Spot
 from scanner.squaretown.scan import Outline, Point, Scan, centre
 
 _GAP = 0.5  # between boards
-_LARGEST_BOARD = 20  # a side
+_LONGER_SIDE = 11  # of every board, as they are all drawn on the same paper
 
 
 @dataclass(frozen=True)
@@ -24,10 +23,8 @@ class Tile:
     @cached_property
     def upright_size(self) -> Point:
         origin, across, _, down = self.scan.frame
-        square = median(math.dist(*line[at : at + 2]) for line in self.scan.outlines for at in (0, 1))
-        sides = math.dist(origin, across) / square, math.dist(origin, down) / square
-        shrink = min(1, _LARGEST_BOARD / max(sides))
-        return max(1, sides[0] * shrink), max(1, sides[1] * shrink)
+        width, height = math.dist(origin, across), math.dist(origin, down)
+        return max(1, _LONGER_SIDE * min(1, width / height)), max(1, _LONGER_SIDE * min(1, height / width))
 
     @property
     def size(self) -> Point:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from scanner.arrays import Points
 from scanner.canvas import FAINT, Canvas
-from scanner.ink.arrays import Points
 from scanner.townbyturn.rules import Cell
 from scanner.townbyturn.rules.cells import COLUMNS, SIZE
 

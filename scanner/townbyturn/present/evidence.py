@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image
 
+from scanner.arrays import Points
 from scanner.canvas import ACCENT, WARNING, Canvas, paragraph
-from scanner.ink.arrays import Points
 from scanner.ink.flatten import flatten
 from scanner.townbyturn.dispute import Dispute
 from scanner.townbyturn.present.canvas import middle
