@@ -72,6 +72,14 @@ def evaluate(answers: list[Path]) -> None:
 
 
 @app.command()
+def evaluate_boards(answers: Path) -> None:
+    """Scan the Squaretown boards that an answers file describes, and report the accuracy."""
+    from calibration import board_evaluation
+
+    print(*board_evaluation.report(answers), sep="\n")
+
+
+@app.command()
 def samples(folder: Annotated[Path, Argument()] = ROOT / "samples") -> None:
     """Compose the sample photos and their answers."""
     from calibration.samples import compose_samples

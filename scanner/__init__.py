@@ -2,11 +2,12 @@
 
 from scanner.api import check, find_grids, score_batch, score_maps, score_photo, score_typed
 from scanner.errors import TownscanError, UnreadableFileError, WrongCallError
+from scanner.package import VERSION
 from scanner.townbyturn.result import Result
 from scanner.townbyturn.rules import load_deck
 from scanner.townbyturn.totals import total_game
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "Result",
     "TownscanError",

@@ -5,16 +5,14 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from html import escape
-from pathlib import Path
 
-import scanner
 from scanner.archive.exports import OPENINGS
 from scanner.archive.rows import Record, open_questions, record_place
 from scanner.archive.totals import Table, sections
+from scanner.package import STATIC
 from scanner.townbyturn.rules import Card
 from scanner.wording import counted
 
-_STATIC = Path(scanner.__file__).with_name("static")
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 
 
@@ -67,7 +65,7 @@ def _parts(title: str, records: list[Record], remarks: list[str], thumbnails: di
     yield (
         '<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}"><title>{escape(title)}</title>'
-        f"<style>{(_STATIC / 'style.css').read_text('utf-8')}</style>"
+        f"<style>{(STATIC / 'style.css').read_text('utf-8')}</style>"
         f'<body class="wide"><main><h1>{escape(title)}</h1><p>{summary(records)}.</p>'
     )
     if remarks:
@@ -81,7 +79,7 @@ def _parts(title: str, records: list[Record], remarks: list[str], thumbnails: di
     for number, record in enumerate(record for record in records if not record["copy_of"]):
         tile = json.dumps(_tile(record, names, thumbnails.get(record["sheet"], b"")), separators=(",", ":"))
         yield "," * bool(number) + tile.replace("<", "\\u003c")
-    scripts = "".join((_STATIC / name).read_text("utf-8") for name in ("dom.js", "map.js", "report.js"))
+    scripts = "".join((STATIC / name).read_text("utf-8") for name in ("dom.js", "map.js", "report.js"))
     yield f"]</script><script>{scripts}</script></html>"
 
 

@@ -7,14 +7,13 @@ import time
 from collections.abc import Callable
 from datetime import date
 from functools import cache, partial
-from pathlib import Path
 from typing import NamedTuple
 
-import scanner
 from scanner.archive.jobs import Part, read_pages
 from scanner.archive.workers import Job, Workers
 from scanner.errors import UnreadableFileError
 from scanner.intake.listing import Item
+from scanner.package import MODELS, VERSION
 from scanner.store import transaction
 from scanner.townbyturn.result import Result
 from scanner.townbyturn.rules import Card, Deck, printed_deck
@@ -37,7 +36,7 @@ class Entry(NamedTuple):
 
 @cache
 def models_version() -> str:
-    files = sorted(Path(scanner.__file__).with_name("models").glob("*.onnx"))
+    files = sorted(MODELS.glob("*.onnx"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
 
 
@@ -59,7 +58,7 @@ class Scan:
         home_made = deck[len(printed_deck()) :]
         self.read_pages = partial(read_pages, card=card, home_made=home_made)
         cards = hashlib.sha256("\n".join(map(str, (card, *home_made))).encode()).hexdigest()[:12]
-        self.reader = f"{scanner.__version__} {models_version()} {cards}"
+        self.reader = f"{VERSION} {models_version()} {cards}"
         self.known = {
             content for (content,) in database.execute("SELECT hash FROM contents WHERE reader = ?", (self.reader,))
         }

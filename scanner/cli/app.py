@@ -1,6 +1,7 @@
 """The commands, and the one place where an error becomes a line and an exit status."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -14,6 +15,7 @@ from scanner.cli.pages import review, serve
 from scanner.cli.printing import print_kit
 from scanner.cli.score import score
 from scanner.errors import TownscanError
+from scanner.package import VERSION
 
 app = typer.Typer(
     help="Score Town by Turn maps from photos, and referee Squaretown.",
@@ -23,6 +25,21 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"townscan {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _main(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
 for command in (score, check, batch, review, serve, cards, measure):
     app.command()(command)
 app.command("print")(print_kit)

@@ -126,7 +126,8 @@ def grids_in(crossings: Crossings, lattice: Lattice, size: int, frame: tuple[int
     edges, inners, unseens = (sliding_window_view(layer, border.shape) for layer in (edge, inner, unseen))
     # Where the photo ends, nothing shows whether the grid does too.
     support = np.where(border, edges + 0.15 * inners, inners + 0.3 * edges) + _WEAKEST_GRID * unseens
-    sides = np.min([support[:, :, [0, -1]].mean(3), support[..., [0, -1]].mean(2)], axis=(0, 3))
+    # Without its corners, which are on the border of a larger grid too if this is only a part of it.
+    sides = np.min([support[:, :, [0, -1], 1:-1].mean(3), support[:, :, 1:-1, [0, -1]].mean(2)], axis=(0, 3))
     quality = support.mean((2, 3))
     for y, x in np.argwhere((quality > _WEAKEST_GRID) & (sides > _WEAKEST_SIDE) & (unseens.mean((2, 3)) < 0.65)):
         points = from_top_left(lattice.predict(crossings, places[y : y + size + 1, x : x + size + 1]))

@@ -1,15 +1,14 @@
 """Run the small trained models that ship in `scanner/models`."""
 
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnxruntime
 
 from scanner.arrays import Floats
+from scanner.package import MODELS
 
-FOLDER = Path(__file__).parent.parent / "models"
 SYMMETRIES = tuple((quarters, step) for step in (1, -1) for quarters in range(4))
 """Turns and mirror images. A model's errors on them partly cancel."""
 
@@ -20,7 +19,7 @@ def _session(name: str) -> Any:
     # The models are too small to gain from threads, and a batch gives each core its own sheet.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(FOLDER / f"{name}.onnx", options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(MODELS / f"{name}.onnx", options, providers=["CPUExecutionProvider"])
 
 
 def run_model(name: str, batch: Floats) -> list[Floats]:

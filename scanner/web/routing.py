@@ -15,15 +15,15 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 
-import scanner
 from scanner.errors import TownscanError, WrongCallError
+from scanner.package import STATIC
 from scanner.pictures import encoded
 from scanner.store import open_store
 from scanner.web.guard import received
 
 Value = TypeVar("Value")
 
-_STATIC = {file.name: file for file in Path(scanner.__file__).with_name("static").iterdir()}
+_STATIC = {file.name: file for file in STATIC.iterdir()}
 # Named here, because Windows takes these from its registry, where .js is often plain text.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _LARGEST_BODY = 100_000  # bytes of JSON

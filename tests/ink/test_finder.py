@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 import scanner
+from scanner.squaretown import scan_board
 from tests.samples import ANSWERS, MAPS
 
 
@@ -37,4 +38,4 @@ def test_a_freehand_grid_is_found_in_a_tilted_photo():
 @pytest.mark.parametrize("shape", [(1, 1), (3, 4000), (4000, 3), (40, 40)])
 def test_odd_pictures_hold_no_map_and_no_board(shape):
     noise = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
-    assert scanner.score_photo(noise).status == scanner.squaretown.scan_board(noise).status == "no-map"
+    assert scanner.score_photo(noise).status == scan_board(noise).status == "no-map"

@@ -1,0 +1,158 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pypdfium2
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw
+
+from calibration.board_evaluation import mark_board
+from calibration.generator.drawing import Drawing, Pen
+from calibration.generator.handwriting import put, random_hand
+from calibration.generator.library import Library
+from calibration.generator.photo import photograph_page
+from scanner import WrongCallError
+from scanner.squaretown import load_scan, scan_board
+from scanner.squaretown.present.kit import DESIGNS, board_squares
+from scanner.squaretown.scan import centre
+from tests.samples import BOARD_ANSWERS, BOARDS, MAPS
+
+
+def test_each_sample_board_is_read_right(scans):
+    for path, scan in zip(BOARDS, scans, strict=True):
+        marked = mark_board(BOARD_ANSWERS[path.stem], scan.to_dict())
+        assert (marked.squares, marked.graph, marked.request, marked.written) == (1, True, True, True)
+
+
+def test_a_board_upside_down_keeps_its_own_top(scans):
+    with Image.open(BOARDS[0]) as photo:
+        turned = scan_board(photo.rotate(180))
+    top, other = (centre(scan.outlines[scan.board.exits[0]]) for scan in (scans[0], turned))
+    assert np.abs(np.add(top, other) - turned.size).max() < 20
+    assert turned.board.bring == scans[0].board.bring
+
+
+def test_an_exit_that_was_never_drawn_is_reported():
+    page = Image.new("L", (900, 1300), 235)
+    rows = [
+        "...#...",
+        "...#...",
+        ".###...",
+        "...#...",
+        "...#...",
+        "...####",
+        "...#...",
+        "...#...",
+        "...###.",
+        "...#...",
+        "...#...",
+    ]
+    for x, y in ((x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "#"):
+        ImageDraw.Draw(page).rectangle((65 + 110 * x, 45 + 110 * y, 177 + 110 * x, 157 + 110 * y), outline=40, width=3)
+    record = scan_board(page).to_dict()
+    assert (record["status"], len(record["exits"]), record["crown"]) == ("unsure", 3, None)
+    assert "left exit is missing" in record["advice"][0]
+
+
+def test_a_map_is_sent_to_the_other_command(townscan):
+    ran = townscan("squaretown", "scan", MAPS["map-2"], "--json")
+    assert (ran.status, ran.records[0]["status"]) == (1, "no-map")
+    assert "`townscan score`" in ran.err
+
+
+def test_rulings_correct_everything_and_keep_the_reading(scans):
+    scan, (one, other) = scans[0], min(scans[0].board.links)
+    ruled = scan.fix(f"{other}-{one}=none", "crown=5", "Bring = one of each", "left=none", "7=Miss a turn")
+    assert ruled.board.links == scan.board.links - {(one, other)}
+    assert (ruled.board.crown, sum(ruled.board.bring.values()), ruled.board.exits[3]) == (5, 4, None)
+    assert ruled.to_dict()["effects"] == {"7": "miss 1 turn"}
+    assert ruled.to_dict()["as_read"]["crown"] == scan.board.crown
+
+
+def test_a_square_taken_out_and_put_back_gives_the_same_track(scans):
+    def shape(scan):
+        places = [tuple(round(at / 20) for at in centre(outline)) for outline in scan.outlines]
+        return {frozenset(places[square] for square in link) for link in scan.board.links}
+
+    x, y = centre(scans[0].outlines[10])
+    without = scans[0].fix("10=none")
+    assert len(without.board.links) == len(scans[0].board.links) - 2
+    assert shape(without.fix(f"add={round(x)},{round(y)}")) == shape(scans[0])
+
+
+PIECES = ["3", "4", "99", "-", "+", ",", "=", "none", "joined", "add", "crown", "top", "bring", "2 tools", "²", "blank"]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), min_size=2, max_size=5).map("".join), max_size=4))
+def test_any_rulings_are_refused_or_give_a_record_that_loads_again(scans, fixes):
+    scan = scans[0]
+    for fix in fixes:
+        try:
+            scan = scan.fix(fix)
+        except WrongCallError as error:
+            assert len(str(error).splitlines()) == 1
+    assert json.dumps(load_scan(json.loads(text := json.dumps(scan.to_dict()))).to_dict()) == text
+
+
+@given(data=st.data())
+def test_a_spoilt_record_is_refused_or_usable(scans, data):
+    record = json.loads(json.dumps(scans[0].to_dict()))
+    record[data.draw(st.sampled_from(sorted(record)))] = data.draw(st.sampled_from([None, -1, 999, "x", [], [[1]], {}]))
+    try:
+        assert str(load_scan(record))
+    except WrongCallError as error:
+        assert "townscan" in str(error)
+
+
+def test_saved_records_are_checked_joined_and_moved_on(townscan, scans):
+    for name, scan in zip("abc", scans, strict=True):
+        Path(f"{name}.json").write_text(json.dumps(scan.to_dict(), indent=2), "utf-16")
+    Path("bad.json").write_text(json.dumps(replace(scans[0], doubts=()).fix("top=none").to_dict()))
+    assert "top exit is missing" in townscan("squaretown", "check", "bad.json").out
+    boards = ("a.json", "b.json", "c.json", "--layout", "A B C")
+    (town,) = townscan("squaretown", "join", *boards, "--json", "--picture", "town.png").records
+    assert town["seams"][0] == [f"A{scans[0].board.exits[1]}", f"B{scans[1].board.exits[3]}"]
+    assert Path("town.png").stat().st_size > 100_000
+    here, there = town["seams"][0]
+    assert (
+        f"{there} is legal" in townscan("squaretown", "move", *boards, "--from", here, "--roll", 1, "--to", there).out
+    )
+    assert "may not turn back" in " ".join(
+        townscan("squaretown", "move", *boards, "--from", here, "--roll", 2, "--to", there).out.split()
+    )
+    assert townscan("squaretown", "join", "a.json", "b.json").status == 2
+
+
+def test_the_overlay_and_the_written_squares_are_saved(townscan, scans):
+    assert townscan("squaretown", "scan", BOARDS[0], "--overlay", "o.png", "--squares", "squares").status == 0
+    assert Path("o.png").exists()
+    assert len(list(Path("squares").iterdir())) == len(scans[0].board.written)
+
+
+@pytest.mark.parametrize("design", range(len(DESIGNS)))
+def test_a_printed_board_is_filled_in_photographed_and_scanned(townscan, design):
+    townscan("squaretown", "print", "kit.pdf", "--paper", ("a4", "letter")[design % 2])
+    with pypdfium2.PdfDocument("kit.pdf") as kit:
+        page, squares = (
+            np.array(kit[design].render(scale=3).to_pil().convert("L")),
+            board_squares(design, *kit[0].get_size()),
+        )
+    rng, drawing, unit = np.random.default_rng(design), Drawing(), 72
+    (crown,) = [corners for (x, y), corners in squares.items() if DESIGNS[design].split()[y][x] == "C"]
+    for text, down in (("3 tools and", 0.08), ("1 plant", 0.3)):
+        line = random_hand(rng, Library()).write(rng, text)
+        put(
+            drawing,
+            line,
+            line.size(0.11, 0.9, 0.2),
+            np.mean(crown, axis=0) / unit + (0, down),
+            0,
+            Pen("biro", 0.016, 0.8),
+        )
+    board = scan_board(photograph_page(rng, page, drawing.marks, lambda points: points * 3 * unit, (2400, 1800))).board
+    assert board.count == len(squares)
+    assert len(board.links) == sum(((x + 1, y) in squares) + ((x, y + 1) in squares) for x, y in squares)
+    assert (None in board.exits, board.bring) == (False, {"plants": 1, "tools": 3})
