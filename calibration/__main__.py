@@ -87,6 +87,25 @@ def samples(folder: Annotated[Path, Argument()] = ROOT / "samples") -> None:
     compose_samples(folder)
 
 
+@app.command()
+def pictures(folder: Annotated[Path, Argument()] = ROOT / "docs/pictures") -> None:
+    """Draw the manual's pictures from the samples."""
+    from calibration.pictures import draw_pictures
+
+    draw_pictures(ROOT / "samples", folder)
+
+
+@app.command()
+def benchmark(
+    data: Annotated[Path | None, Option(help="Default: the generator's own strokes, and open fonts.")] = None,
+    scaling: Annotated[bool, Option("--scaling", help="Time batches of 1,000 and 10,000 sheets instead.")] = False,
+) -> None:
+    """Time every feature through each interface, on freshly composed inputs."""
+    from calibration.benchmark import run
+
+    run(data, scaling)
+
+
 if __name__ == "__main__":
     use_one_thread()
     app()

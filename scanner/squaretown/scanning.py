@@ -20,7 +20,7 @@ from scanner.squaretown.rules.board import MOST_SQUARES, Board
 from scanner.squaretown.scan import Outline, Scan
 
 _NO_TRACK = "no track of squares was found. Take the photo from above, with the whole board in view and in focus."
-_A_MAP = "this looks like a Town by Turn map, not a Squaretown board. Use `townscan score`."
+_A_MAP = "this looks like a Town by Turn map, not a Squaretown board. Use `townscan score`, or Score on the page."
 _TOO_MANY = f"the track has more than {MOST_SQUARES} squares. Photograph one board at a time."
 _WORTH_ASKING = {"square": 0.15, "gap": 0.15, "link": 0.2, "crown": 0.1, "exits": 0.05, "bring": 0.02}  # chances
 _OVERSIZE, _MOST_READ = 1.3, 40  # a square's width over its neighbours'; written squares

@@ -58,7 +58,7 @@ function openSquare(top, board, square) {
   const near = [...centres.keys()].filter((other) => other !== square && (joined(other) || away(other) < 2.2));
   const toggle = (label, on, yes, no) => button(label, () => top.rule(board, on ? no : yes), { "aria-pressed": String(on) });
   const agreed = board.effects[square], guess = board.suggested[square];
-  dialog(`Square ${board.letter}${square}`, squarePicture(board, square),
+  dialog(`Square ${board.letter}${square}`, h("div", { tabindex: -1, autofocus: true }, squarePicture(board, square)),
     (agreed || guess) && h("p", null, agreed ? `Agreed: ${agreed}.` : `It seems to say: ${guess}.`),
     square === board.crown ? [h("p", null, `${sentence(board.request)}.`), requestForm(top, board)] : effectForm(top, board, square),
     h("h3", null, "Joined to"),

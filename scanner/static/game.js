@@ -118,7 +118,7 @@ async function gameScreen(screen) {
     if (round?.sheet) await editor.load(round.sheet);
     if (state === drawn || table !== latest) return;
     drawn = state;
-    editor.element.hidden = !round?.sheet;
+    editor.element.hidden = editor.announcer.hidden = !round?.sheet;
     show(top, table.game ? ending(table.game) : !round ? setUp() : [
       steps(), !round.sheet && [h("h2", null, `${round.starter} starts`), h("p", null, `${round.keeper} keeps score. ${table.open_planning ? "Open" : "Quiet"} planning.`), beforeThePhoto(round)],
     ]);

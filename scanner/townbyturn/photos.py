@@ -20,7 +20,10 @@ from scanner.wording import counted, listed
 
 MOST_MAPS = 12  # on one page
 _NO_GRID = "no 4x4 grid was found. Take the photo from above, with the whole grid in view and in focus."
-_A_BOARD = "this looks like a Squaretown board, not a Town by Turn map. Use `townscan squaretown scan`."
+_A_BOARD = (
+    "this looks like a Squaretown board, not a Town by Turn map. "
+    "Use `townscan squaretown scan`, or Squaretown on the page."
+)
 _BLANK = "the grid is blank. Photograph the map once it has been played."
 _PLAINLY_A_GRID = 0.8  # the quality at which a cut-off grid is mentioned beside whole ones
 

@@ -123,6 +123,8 @@ class Review:
 
         try:
             listing = list_files(self.added)
+            before = len(self.added.as_posix().removesuffix(self.added.name))
+            listing.items = [item._replace(name=item.name[before:]) for item in listing.items]
             self.status |= {"done": 0, "total": len(listing.items)}
             self.archive.update(listing, settings, advance=advance, adding=True)
         except TownscanError as error:

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -37,7 +38,7 @@ def random_step(referee, chance):
     if game.move:
         end, route = chance.choice(list(referee.ends.items()))
         assert all(route[at] != route[at + 2] for at in range(len(route) - 2))
-        assert all(to in referee.town.graph.neighbours[at] for at, to in zip(route, route[1:], strict=False))
+        assert all(to in referee.town.graph.neighbours[at] for at, to in pairwise(route))
         return referee.land(end)
     if not game.tasks or (referee.may_end_turn and chance.random() < 0.3):
         return referee.end_turn()

@@ -40,7 +40,7 @@ def test_three_maps_from_the_deal_to_the_total(night, visit, inspect):
     heading(page, "3 of 3")
     tap(page, "On to the next map")
 
-    pick_card(page, "basket")
+    pick_card(page, "branch")
     page.get_by_label("Photograph the map").set_input_files(MAPS["doubtful"])
     expect(page.get_by_label("Question about B2-B3")).to_be_visible()
     inspect(page, "question")

@@ -89,7 +89,7 @@ def test_a_suggested_effect_waits_for_a_yes(night, visit, inspect, tmp_path):
     inspect(page, "by-hand")
     tap(page, "Put Ada here")
     tap(page, "Rolled 1")
-    page.locator(f"[data-spot={spot}]").click()
+    page.locator(f".townview [data-spot={spot}]").click()
     expect(page.get_by_text(f"Does it say: {effect}?")).to_be_visible()
     inspect(page, "writing")
     assert not tabletop(tmp_path).game.players[0].tokens
@@ -113,7 +113,7 @@ def test_the_short_game_and_the_board_editor(night, visit, inspect, tmp_path):
     page.get_by_role("link", name="Back to the town").click()
     start(page, full=False)
     tap(page, "Rolled 2")
-    page.locator("[data-spot=A10]").click()
+    page.locator(".townview [data-spot=A10]").click()
     town = tabletop(tmp_path).town
     expect(page.get_by_text(f"land on {', '.join(map(str, legal_ends(town, town.spot('A10'), 2)))}.")).to_be_visible()
     inspect(page, "short-game")

@@ -1,0 +1,46 @@
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+
+from calibration.generator.library import Library
+from calibration.training.board_examples import board_examples
+from calibration.training.examples import photo_examples, save_shard, sheet_examples
+from calibration.training.fit import export, fit
+from calibration.training.layers import Conv
+from calibration.training.tasks import TASKS
+from scanner.package import MODELS
+
+
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    folder, rng = tmp_path_factory.mktemp("examples"), np.random.default_rng(0)
+    for kind, draw in (("sheets", sheet_examples), ("photos", photo_examples), ("boards", board_examples)):
+        save_shard(draw(rng, Library(), 6), folder / f"{kind}-000")
+    return folder
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")  # the exporter's, about itself
+@pytest.mark.parametrize("name", TASKS)
+def test_a_model_trains_resumes_and_exports(cache, name):
+    first = fit(name, cache, 1).state_dict()
+    net = fit(name, cache, 2)
+    assert any(not torch.equal(first[key], value) for key, value in net.state_dict().items() if key.endswith("matrix"))
+    export(name, net, cache)
+    picture = torch.rand(TASKS[name].input_shape)
+    exported = onnxruntime.InferenceSession(cache / f"{name}.onnx").run(None, {"input": picture.numpy()})[0]
+    own = net(picture)
+    assert np.allclose(exported, (own[0] if isinstance(own, tuple) else own).detach(), atol=1e-2)
+
+
+def test_the_quick_gradients_equal_pytorchs_own():
+    layer, picture = Conv(3, 4), torch.rand(2, 3, 8, 8, requires_grad=True)
+    kernels = layer.matrix.view(4, 3, 3, 3).permute(0, 3, 1, 2)
+    plain = layer.norm(torch.nn.functional.conv2d(picture, kernels, padding=1)).relu()
+    ours, theirs = (torch.autograd.grad(out.pow(3).sum(), (picture, layer.matrix)) for out in (layer(picture), plain))
+    assert all(torch.allclose(one, other, atol=1e-2) for one, other in zip(ours, theirs, strict=True))
+
+
+def test_the_shipped_models_are_all_there_and_small():
+    assert {path.stem for path in MODELS.glob("*.onnx")} == set(TASKS)
+    assert sum(path.stat().st_size for path in MODELS.glob("*.onnx")) < 5_000_000
