@@ -25,13 +25,13 @@ def train(
     models: Annotated[Path, Option(help="Where the trained models go.")] = ROOT / "scanner/models",
     share: Annotated[float, Option(min=0, max=1, help="Of the usual examples and steps, for a trial.")] = 1,
 ) -> None:
-    """Draw the examples, train each model on a core of its own, and export it."""
+    """Draw the examples, train the models on two cores, and export them."""
     os.environ.setdefault(
         "DNNL_DEFAULT_FPMATH_MODE", "BF16"
     )  # much quicker where the CPU has it; set before PyTorch loads
-    from calibration.training.fit import train_model
+    from calibration.training.fit import train_models
     from calibration.training.shards import SHARDS, draw_shard
-    from calibration.training.tasks import TASKS
+    from calibration.training.tasks import QUEUES, TASKS
 
     if strange := set(only or ()) - set(TASKS):
         raise typer.BadParameter(f"{min(strange)} is none of {', '.join(TASKS)}.")
@@ -39,7 +39,8 @@ def train(
     with ProcessPoolExecutor() as pool:
         for drawn in [pool.submit(draw_shard, kind, number, data, work) for kind, number in shards]:
             drawn.result()
-        for trained in [pool.submit(train_model, name, work, models, share) for name in only or TASKS]:
+        queues = [[name for name in queue if name in (only or TASKS)] for queue in QUEUES]
+        for trained in [pool.submit(train_models, queue, work, models, share) for queue in queues]:
             trained.result()
 
 
@@ -69,6 +70,14 @@ def evaluate(answers: list[Path]) -> None:
         [m for part in parts for m in part.marked], [r for part in parts for r in part.results]
     )
     print(*evaluation.report(whole), sep="\n")
+
+
+@app.command()
+def calibrate(answers: Path) -> None:
+    """Fit the models' certainty on held-out sheets, and save it beside them."""
+    from calibration.fitting import calibrate
+
+    print(*calibrate(answers), sep="\n")
 
 
 @app.command()

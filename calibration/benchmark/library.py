@@ -13,7 +13,8 @@ _STAGES = {
     "join them into grids": ("find_lattices", "grids_in"),
     "flatten": ("flatten",),
     "sheet model": ("survey",),
-    "second look at links": ("survey_closely",),
+    "link model": ("link_scores",),
+    "second look at cells": ("with_cells_read_closely",),
     "read words": ("read_writings", "with_mirror_images"),
     "verdict": ("verdict",),
 }

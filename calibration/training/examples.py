@@ -104,6 +104,10 @@ def _ink_truth(drawing: Drawing, flat: FlatRendering) -> Pixels:
     return masks
 
 
+def retoned(rng: Rng, grey: Pixels) -> Pixels:
+    return cv2.LUT(grey, (255 * np.linspace(0, 1, 256) ** log_uniform(rng, 0.65, 1.5)).round().astype(np.uint8))
+
+
 def training_strip(grey: Pixels, mapping: Mapping, box: TextBox) -> Pixels:
     height, width = STRIP_SHAPE
     return cut_strip(grey, mapping(box.window((width / STRIP_WIDTH, height / STRIP_HEIGHT))), STRIP_SHAPE)

@@ -50,6 +50,26 @@ class SheetNet(nn.Module):
         return self.lattice(self.think(around)), self.maps(self.rise_again(sixteenth, eighth))
 
 
+class LinkNet(nn.Module):
+    """A second opinion on one link, from a finer look: see `scanner.townbyturn.marks`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(
+            Conv(2, 16, (4, 4), (2, 2)),
+            stage(16, 40, 2),
+            stage(40, 64, 3),
+            stage(64, 96, 2),
+            Conv(96, 24, (1, 1)),
+            Conv(24, 96, (5, 8), (5, 8)),
+            Head(96, 4),
+        )
+
+    def forward(self, crops: Tensor) -> Tensor:
+        scores: Tensor = self.layers(crops)
+        return scores[:, :, 0, 0]
+
+
 class LetterNet(nn.Module):
     """A line of writing as 32 frames of letter scores: see `scanner.ink.letters`."""
 

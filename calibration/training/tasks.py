@@ -14,9 +14,10 @@ from torch.nn import functional
 
 from calibration.generator.ink import noise
 from calibration.generator.strokes import Rng, chance, log_uniform, pick, rotation
-from calibration.training.examples import Shards
-from calibration.training.nets import LetterNet, MapNet, SheetNet
-from scanner.arrays import Floats, Pixels
+from calibration.training.examples import Shards, retoned
+from calibration.training.hard_links import link_losses, link_sampler
+from calibration.training.nets import LetterNet, LinkNet, MapNet, SheetNet
+from scanner.arrays import Floats
 from scanner.ink.alphabet import NOT_TEXT, SYMBOLS, spell
 from scanner.ink.crossings import crossing_input
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, strip_input
@@ -36,10 +37,6 @@ class Task:
     batch: int
     steps: int
     input_shape: tuple[int, ...]
-
-
-def _retoned(rng: Rng, grey: Pixels) -> Pixels:
-    return cv2.LUT(grey, (255 * np.linspace(0, 1, 256) ** log_uniform(rng, 0.65, 1.5)).round().astype(np.uint8))
 
 
 def _crossing_sampler(cache: Path) -> Sampler:
@@ -66,7 +63,7 @@ def _crossing_sampler(cache: Path) -> Sampler:
         across, down = (np.exp(-0.5 * ((at - points[:, axis, None]) / 3.6) ** 2) for axis in (0, 1))
         for edges in range(3):
             truth[edges] = down[crossings[:, 2] >= edges].T @ across[crossings[:, 2] >= edges]
-        return [crossing_input(_retoned(rng, crop)), truth.clip(0, 1)]
+        return [crossing_input(retoned(rng, crop)), truth.clip(0, 1)]
 
     return sample
 
@@ -91,7 +88,7 @@ def _sheet_sampler(cache: Path) -> Sampler:
                 arrays[2][5] *= -1
                 arrays = [array.swapaxes(-1, -2) for array in arrays]
         sheet, lattice, text, ink = arrays
-        return [sheet_input(_retoned(rng, np.ascontiguousarray(sheet))), lattice, text, ink * np.float32(1 / 255)]
+        return [sheet_input(retoned(rng, np.ascontiguousarray(sheet))), lattice, text, ink * np.float32(1 / 255)]
 
     return sample
 
@@ -126,7 +123,7 @@ def _letter_sampler(cache: Path) -> Sampler:
         if len(text) > 2 and chance(rng, 0.07):
             strip, text = cv2.flip(strip, pick(rng, (-1, -1, 0, 1))), NOT_TEXT
         symbols = [SYMBOLS.index(NOT_TEXT)] if text == NOT_TEXT else spell(text)
-        return [strip_input(_retoned(rng, strip)), np.array(symbols + [0] * (16 - len(symbols)))]
+        return [strip_input(retoned(rng, strip)), np.array(symbols + [0] * (16 - len(symbols)))]
 
     return sample
 
@@ -172,7 +169,7 @@ def _board_sampler(cache: Path) -> Sampler:
             ends = (0.6 * shared + 0.4 * shared.mean(0)).round().astype(int).tolist()
             cv2.line(truth[1], ends[0], ends[1], (255,), 9)
         small = np.stack([cv2.resize(layer, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) for layer in truth])
-        return [board_input(_retoned(rng, crop)), small * np.float32(1 / 255)]
+        return [board_input(retoned(rng, crop)), small * np.float32(1 / 255)]
 
     return sample
 
@@ -193,7 +190,10 @@ def _board_losses(scores: Tensor, truth: Tensor) -> Losses:
 
 TASKS = {
     "board": Task(partial(MapNet, 2, 6), _board_sampler, _board_losses, 12, 9_000, (1, 2, 640, 480)),
-    "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 12_000, (1, 1, 352, 448)),
+    "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 9_000, (1, 1, 352, 448)),
     "sheet": Task(SheetNet, _sheet_sampler, _sheet_losses, 12, 17_000, (1, 2, 320, 320)),
+    "links": Task(LinkNet, link_sampler, link_losses, 48, 9_000, (2, 2, 80, 128)),
     "letters": Task(LetterNet, _letter_sampler, _letter_losses, 64, 24_000, (2, 1, STRIP_HEIGHT, STRIP_WIDTH)),
 }
+QUEUES = (("sheet", "links"), ("letters", "board", "crossings"))
+"""One for each core. The link model learns from the sheet model's doubts, so it follows it."""

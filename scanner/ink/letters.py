@@ -14,7 +14,6 @@ from scanner.ink.alphabet import BLANK, NOT_TEXT, SYMBOLS, spell
 from scanner.ink.models import run_model, softmax
 from scanner.ink.strips import strip_input
 
-TRUST = 0.75  # the reader's log odds are too bold by this factor, on held-out writers
 _SLIP = 3e-4  # added to every symbol in every frame, so that a misspelling costs a letter, not the word
 _NATS_A_LETTER, _NATS_A_WORD = 2.9, 2.0  # how surprising the reader's training texts are
 

@@ -1,5 +1,6 @@
 """Run the small trained models that ship in `scanner/models`."""
 
+import json
 from functools import cache
 from typing import Any
 
@@ -9,6 +10,8 @@ import onnxruntime
 from scanner.arrays import Floats
 from scanner.package import MODELS
 
+FITTED: dict[str, float] = json.loads((MODELS / "calibration.json").read_bytes())
+"""What turns the models' scores into honest chances. `calibration/fitting.py` says what each is, and fits them."""
 SYMMETRIES = tuple((quarters, step) for step in (1, -1) for quarters in range(4))
 """Turns and mirror images. A model's errors on them partly cancel."""
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scanner.ink.letters import TRUST, word_fits
-from scanner.ink.models import softmax
+from scanner.ink.letters import word_fits
+from scanner.ink.models import FITTED, softmax
 from scanner.squaretown.lines import Block, read_block
 from scanner.squaretown.rules.effects import Effect
 from scanner.squaretown.rules.tokens import KINDS, NUMBER_WORDS, amount, parse_request
@@ -59,7 +59,7 @@ def read_request(block: Block) -> Request:
     short = np.argsort(-np.asarray(rough))[:_SHORTLIST].tolist()
     spelt = tuple(wordings[at] for at in short)
     fits = np.mean([word_fits(frames, spelt, after_anything=True)[0] for frames in readings], axis=0)
-    chances = softmax(TRUST * fits + [_NOT_FOUR * (sum(meanings[at].values()) != 4) for at in short])
+    chances = softmax(FITTED["trust"] * fits + [_NOT_FOUR * (sum(meanings[at].values()) != 4) for at in short])
     best = int(chances.argmax())
     bring, fit = meanings[short[best]], fits[best] / len(spelt[best])
     chance = sum(chance for at, chance in zip(short, chances, strict=True) if meanings[at] == bring)

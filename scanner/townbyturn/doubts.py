@@ -13,6 +13,7 @@ from scanner.townbyturn.rules import CELLS, LINKS, Cell, Landmark, Link, TownMap
 from scanner.townbyturn.rulings import LINK_STATES, LinkState, Rulings
 
 _OPEN = 0.4  # the chance given to the other side of a matter that only the players can settle
+_RARER_IN_LIFE = 0.1  # training has a bare or struck-out word in 1 landmark of 25; tables, by a guess, in 1 of 250
 
 
 class LinkReading(NamedTuple):
@@ -85,6 +86,10 @@ def likeliest_town(
     return Rulings(words=ruled).applied(TownMap(roads, (*placing, *others), cancelled))
 
 
+def _rarer(chance: float) -> float:
+    return _RARER_IN_LIFE * chance / (1 - chance + _RARER_IN_LIFE * chance)
+
+
 def _word_doubts(evidence: Evidence, hypothesis: Hypothesis, town: TownMap, landmark: Landmark) -> list[Doubt]:
     word, home = landmark
     cells = tuple(cell for other, cell in town.landmarks if other == word)
@@ -96,8 +101,8 @@ def _word_doubts(evidence: Evidence, hypothesis: Hypothesis, town: TownMap, land
     for cell in cells:
         where, rest = CELLS.index(hypothesis.pose.seen(cell)), tuple(other for other in cells if other != cell)
         causes = {
-            "bare": 1 - evidence.marks.picture[where],
-            "struck": evidence.marks.struck[where],
+            "bare": _rarer(1 - evidence.marks.picture[where]),
+            "struck": _rarer(evidence.marks.struck[where]),
             "hidden": evidence.marks.cell_hidden[where],
         }
         doubts += [Doubt(_OPEN * float(chance), None, word, rest, cause) for cause, chance in causes.items()]

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from scanner.arrays import Floats
+from scanner.ink.models import FITTED
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.labels import OTHER_WORD_RATE, Labels, weigh_labels
 from scanner.townbyturn.pose import POSES, Pose
@@ -16,7 +17,6 @@ from scanner.townbyturn.surroundings import Margin, cross_odds, facing_odds
 
 # How one of the card's landmarks ends up: in its cell, nowhere, in one given other cell, or copied to one given cell.
 _AT_HOME, _MISSING, _MOVED, _COPIED = 0.88, 0.03, 0.05 / 15, 0.02 / 15
-_UNLABELLED = 0.03 / 0.06  # a landmark drawn without its word, against decoration in that cell
 _REPEATED = 0.05  # a second find of a word in the same cell is part of the first
 _UNKNOWN_CARD, _MIRRORED = 0.02, 0.01  # shares of photos
 _NEGLIGIBLE, _BEAM, _MOST_WEIGHED = 1e-6, 40, 6  # a share of the best weight; counts of placings and of cards
@@ -73,7 +73,9 @@ class Identifier:
         self.deck = deck
         words, self.word_places, cells = _tables(deck)
         crosses = cross_odds(evidence)
-        self.absent = (_MISSING + _UNLABELLED * evidence.marks.picture * (1 - evidence.marks.word))[cells[..., :4]]
+        self.absent = (_MISSING + FITTED["unlabelled"] * evidence.marks.picture * (1 - evidence.marks.word))[
+            cells[..., :4]
+        ]
         """poses×cards×4: the odds that a landmark's word is nowhere. A bare picture in its cell raises them."""
         self.labels: dict[bool, Labels] = {}
         self.context: dict[Pose, Floats] = {}

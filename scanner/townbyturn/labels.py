@@ -8,16 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from scanner.arrays import Floats
-from scanner.ink.letters import TRUST, clarity, free_text, text_chance
-from scanner.ink.models import sigmoid
+from scanner.ink.letters import clarity, free_text, text_chance
+from scanner.ink.models import FITTED, sigmoid
 from scanner.ink.writing import Writing, way_fits
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.rules import CELLS
 
 OTHER_WORD_RATE = 0.01
 _NOTES = ("visit", "closed", "v", *(str(cell).lower() for cell in CELLS))
-_NOTE_RATE, _TRAINING_WORD_RATE, _NOT_TEXT_RATE = 0.003, 0.3, 0.05
-_MISREAD = 0.0005, 0.05  # odds that a clear, and an unclear, reading is wholly wrong about the word
+_NOTE_RATE = 0.003
 _BORDER_SPREAD = 0.04  # cells: how far over a border a word's middle may be and still belong behind it
 _CENTRES = np.array(CELLS) + 0.5
 
@@ -40,19 +39,22 @@ def _cell_chances(writing: Writing, evidence: Evidence) -> Floats:
 
 
 def _false_rate(presence: float) -> float:
-    return _TRAINING_WORD_RATE * (1 - presence) / max(presence, 0.02)
+    return FITTED["false_word"] * ((1 - presence) / max(presence, 1e-3)) ** FITTED["presence_power"]
 
 
 def weigh_labels(evidence: Evidence, words: tuple[str, ...], mirrored: bool) -> Labels:
     readings = [w.mirrored if mirrored and w.mirrored is not None else w.frames for w in evidence.writings]
+    misread = FITTED["misread_unclear"], FITTED["misread_clear"]
     rows, claimed = [], np.zeros(len(CELLS))
     for writing, frames, by_way in zip(evidence.writings, readings, way_fits(readings, words + _NOTES), strict=True):
-        odds, is_text, clear = np.exp(TRUST * by_way), text_chance(frames).mean(1), clarity(frames).mean(1)
-        fits = odds.sum(0)[: len(words)] + np.interp(clear.max(), (0, 1), _MISREAD[::-1])
+        odds, is_text, clear = np.exp(FITTED["trust"] * by_way), text_chance(frames).mean(1), clarity(frames).mean(1)
+        fits = odds.sum(0)[: len(words)] + np.interp(clear.max(), (0, 1), misread)
         cells = _cell_chances(writing, evidence)
-        presence = np.sqrt(min(1, writing.strength / 0.6) * (cells @ evidence.marks.word))
+        presence = min(1, writing.strength / 0.6) ** FITTED["peak_power"] * min(1, cells @ evidence.marks.word)
         no_word = (
-            _false_rate(presence) + _NOT_TEXT_RATE * (1 - is_text.max()) + _NOTE_RATE * odds.sum(0)[len(words) :].sum()
+            _false_rate(presence)
+            + FITTED["not_text"] * (1 - is_text.max())
+            + _NOTE_RATE * odds.sum(0)[len(words) :].sum()
         )
         way = int((odds.mean(1) + is_text).argmax())
         text = words[int(fits.argmax())] if fits.max() > len(words) else free_text(frames[way, 0])
@@ -70,7 +72,8 @@ def weigh_labels(evidence: Evidence, words: tuple[str, ...], mirrored: bool) -> 
     # A word that the model sensed in a cell but could not frame, or that may be under a thumb, could say anything.
     unread = np.maximum(evidence.marks.word, 0.3 * evidence.marks.cell_hidden) * (claimed < 0.3)
     for index in np.flatnonzero(unread > 0.02):
-        rows.append((np.ones(len(words)), 1, _false_rate(unread[index]), np.eye(len(CELLS))[index], "", np.zeros(2)))
+        no_word = _false_rate(unread[index]) * (1 if evidence.marks.cell_hidden[index] > 0.5 else FITTED["unframed"])
+        rows.append((np.ones(len(words)), 1, no_word, np.eye(len(CELLS))[index], "", np.zeros(2)))
     columns = list(zip(*rows, strict=True)) or [()] * 6
     return Labels(
         np.reshape(columns[0], (-1, len(words))),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from scanner.arrays import Floats
-from scanner.ink.letters import TRUST
+from scanner.ink.models import FITTED
 from scanner.ink.writing import way_fits
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.labels import Labels
@@ -39,7 +39,7 @@ class Margin:
     def __init__(self, evidence: Evidence, mirrored: bool) -> None:
         readings = [w.mirrored if mirrored and w.mirrored is not None else w.frames for w in evidence.margin]
         self.boxes = [writing.box for writing in evidence.margin]
-        fits = [np.exp(TRUST * by_way).max(0) for by_way in way_fits(readings, _AXES + _VISITS)]
+        fits = [np.exp(FITTED["trust"] * by_way).max(0) for by_way in way_fits(readings, _AXES + _VISITS)]
         self.axis_fits, visits = np.split(np.reshape(fits, (-1, len(_AXES + _VISITS))), [len(_AXES)], axis=1)
         noted = visits.sum(0).reshape(-1, len(CELLS)).sum(0) + 10  # so that a poor match to every cell says nothing
         self.visit_odds = 0.1 + 0.9 * noted / noted.mean()

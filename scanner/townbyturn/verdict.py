@@ -30,7 +30,7 @@ class Verdict:
     """The chance that the card and the pose are."""
     pose_confidence: float
     word_confidence: float
-    """The chance, given the card, that its words are where `town` has them."""
+    """The chance, given the card, that its landmarks are as `town` has them."""
     questions: tuple[Question, ...]
 
 
@@ -93,5 +93,8 @@ def verdict(evidence: Evidence, rulings: Rulings, card: Card | None = None, deck
         confidence < SURE and not questions and "photo" not in rulings.accepted
     ):  # so many small doubts that none could be weighed
         questions.append(asking.about_everything())
-    chances = confidence, card_confidence, pose_confidence, max(best.placings.values())
+    word_confidence = max(best.placings.values()) - sum(
+        w for d, w in stakes.weights.items() if d.cause in ("bare", "struck")
+    )
+    chances = confidence, card_confidence, pose_confidence, word_confidence
     return Verdict(best.card, best.pose, town, links, score(town, best.card), *chances, tuple(questions))

@@ -169,7 +169,7 @@ def _evidence(call: Call) -> Image:
     places |= {f"{doubt.pixel[0]},{doubt.pixel[1]}": doubt.pixel for doubt in scan.doubts if doubt.pixel}
     if not places.keys() >= set(names := about.split("-")):
         raise WrongCallError("There is no such square. Reload the page.")
-    wide = len(names) > 1 or call.get("wide", str)
+    wide = len(names) > 1 or "wide" in call.values
     return closeup(scan, centre(tuple(places[name] for name in names)), 1.5 if wide else 0.75)
 
 
