@@ -1,16 +1,14 @@
-"""Train one model on one core, with checkpoints, and export it to ONNX."""
+"""Train one model on one core, with checkpoints."""
 
-import io
 import time
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
-import onnx
 import torch
-from onnx import numpy_helper
 from torch import nn
 
+from calibration.training.export import export
 from calibration.training.muon import Muon
 from calibration.training.tasks import TASKS
 
@@ -60,33 +58,7 @@ def fit(name: str, cache: Path, steps: int) -> nn.Module:
     return net
 
 
-def _halved(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Kernels are stored in 16 bits, and widened again once, when the model is loaded."""
-    for tensor in model.graph.initializer:
-        if len(tensor.dims) == 4:
-            name, stored = tensor.name, f"{tensor.name}.half"
-            tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor).astype(np.float16), stored))
-            model.graph.node.insert(0, onnx.helper.make_node("Cast", [stored], [name], to=onnx.TensorProto.FLOAT))
-    return model
-
-
-def export(name: str, net: nn.Module, folder: Path) -> None:
-    file = io.BytesIO()
-    free = {0: "crops"} if name in ("letters", "links") else {0: "pictures", 2: "height", 3: "width"}
-    torch.onnx.export(
-        net.eval(),
-        (torch.zeros(TASKS[name].input_shape),),
-        file,  # type: ignore[arg-type]
-        input_names=["input"],
-        dynamic_axes={"input": free},
-        dynamo=False,  # the newer exporter writes source paths into the file
-    )
-    draft = folder / f"{name}.partial"
-    onnx.save(_halved(onnx.load_from_string(file.getvalue())), draft, "protobuf")
-    draft.replace(folder / f"{name}.onnx")
-
-
 def train_models(names: list[str], cache: Path, folder: Path, share: float = 1) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name in names:
-        export(name, fit(name, cache, max(1, round(TASKS[name].steps * share))), folder)
+        export(name, fit(name, cache, max(1, round(TASKS[name].steps * share))), cache, folder)

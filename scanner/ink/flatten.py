@@ -28,7 +28,11 @@ def shrunk(pixels: Pixels, longest: int) -> Pixels:
     """Resized so that the longer side is `longest` pixels, without losing thin lines."""
     share = longest / max(pixels.shape[:2])
     size = (max(1, round(pixels.shape[1] * share)), max(1, round(pixels.shape[0] * share)))
-    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if share < 1 else cv2.INTER_LINEAR)
+    # OpenCV averages areas quickly only when it halves. What is left is too little to lose a line in.
+    while share <= 0.5 and min(pixels.shape[:2]) > 1:
+        even = pixels[: len(pixels) // 2 * 2, : pixels.shape[1] // 2 * 2]
+        pixels, share = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), 2 * share
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR if share > 0.7 else cv2.INTER_AREA)
 
 
 def sampled_for(page: Page, zoom: float, mode: Mode = "L") -> Pixels:

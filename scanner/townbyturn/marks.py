@@ -12,18 +12,18 @@ import numpy as np
 from scanner.arrays import Floats, Pixels
 from scanner.ink.contrast import ink_and_shade
 from scanner.ink.flatten import FlatSheet, shrunk
-from scanner.ink.models import SYMMETRIES, run_model, run_turned, sigmoid, softmax
+from scanner.ink.models import FITTED, SYMMETRIES, run_model, run_turned, sigmoid, softmax
 from scanner.ink.strips import TextBox
 from scanner.townbyturn.rules import CELLS, LINKS
 
 SCALE, MARGIN = 128, 0.5  # of the flat sheet: pixels a cell, and cells around the grid
 MAP_SCALE = 8  # places a cell in the model's maps
 INK_KINDS = ("road", "cancel", "picture", "cross", "text")
-_LINK_SHARPNESS = 1.0
+_CLEAR_LINK = 0.01  # the doubt below which a link gets no second look
 _FAINTEST_TEXT, _MOST_TEXTS = 0.2, 40  # true writing peaks at about 0.8
 
 # The model's lattice has a place every half cell.
-_LINK_YS, _LINK_XS = np.array([np.add(*link)[::-1] + 1 for link in LINKS]).T
+LINK_YS, LINK_XS = np.array([np.add(*link)[::-1] + 1 for link in LINKS]).T
 _CELL_YS, _CELL_XS = 2 * np.array(CELLS).T[::-1] + 1
 
 
@@ -49,6 +49,14 @@ def sheet_input(grey: Pixels) -> Floats:
     return ink_and_shade(grey, 17)
 
 
+def link_crop(half_sheet: Pixels, link: int) -> Pixels:
+    """From a flat sheet at half size: the two cells of one of `LINKS`, side by side, with an eighth above and below."""
+    x, y = (LINK_XS[link] + 1) * SCALE // 4, (LINK_YS[link] + 1) * SCALE // 4
+    if LINK_XS[link] % 2:
+        half_sheet, x, y = half_sheet.T, y, x
+    return np.ascontiguousarray(half_sheet[y - 40 : y + 40, x - 64 : x + 64])
+
+
 def _texts(maps: Floats, margin: float) -> list[tuple[TextBox, float]]:
     """Each place near a line of writing predicts its box; the places around a peak vote."""
     heat = sigmoid(maps[0])
@@ -70,22 +78,46 @@ def _texts(maps: Floats, margin: float) -> list[tuple[TextBox, float]]:
     return found
 
 
-def _input(sheet: FlatSheet) -> Floats:
-    return sheet_input(shrunk(sheet.pixels, len(sheet.pixels) // 2))
+def _halved(sheet: FlatSheet) -> Pixels:
+    return shrunk(sheet.pixels, len(sheet.pixels) // 2)
 
 
 def survey(sheet: FlatSheet) -> Survey:
-    (lattice,), (maps,) = run_model("sheet", _input(sheet)[None])
+    (lattice,), (maps,) = run_model("sheet", sheet_input(_halved(sheet))[None])
     return Survey(lattice, _texts(maps, sheet.margin), sigmoid(maps[7:]))
 
 
-def survey_closely(sheet: FlatSheet, first: Survey) -> Survey:
-    """Average the lattice over the sheet's turns and mirror images."""
-    ink = _input(sheet)
-    lattices = [first.lattice, *(run_turned("sheet", ink, *symmetry) for symmetry in SYMMETRIES[1:6])]
-    return first._replace(lattice=np.mean(lattices, axis=0))
+def _link_doubts(scores: Floats) -> Floats:
+    return 1 - softmax(scores[:, :3]).max(1) + sigmoid(scores[:, 3])
 
 
-def marks_of(lattice: Floats) -> Marks:
-    links, cells = lattice[:, _LINK_YS, _LINK_XS].astype(float), lattice[3:, _CELL_YS, _CELL_XS].astype(float)
-    return Marks(softmax(_LINK_SHARPNESS * links[:3].T), sigmoid(links[3]), *sigmoid(cells))
+def link_scores(sheet: FlatSheet, seen: Survey) -> tuple[Floats, Floats]:
+    """24×4 each (blank, road, cancelled; hidden): the sheet model's, and the link model's or NaN if not asked."""
+    first, half = seen.lattice[:4, LINK_YS, LINK_XS].T.astype(float), _halved(sheet)
+    second = np.full_like(first, np.nan)
+    if len(asked := np.flatnonzero(_link_doubts(first) > _CLEAR_LINK)):
+        crops = np.stack([sheet_input(link_crop(half, link)) for link in asked.tolist()])
+        (second[asked],) = run_model("links", crops)
+        if (still := _link_doubts(first[asked] + second[asked]) > _CLEAR_LINK).any():
+            views = [run_model("links", np.flip(crops[still], axes))[0] for axes in (2, 3, (2, 3))]
+            second[asked[still]] = np.mean([second[asked[still]], *views], axis=0)
+    return first, second
+
+
+def link_chances(first: Floats, second: Floats) -> Floats:
+    """N×3, from `link_scores`."""
+    both = FITTED["sheet_share"] * first + FITTED["link_share"] * second
+    scores = np.where(np.isnan(second), FITTED["sheet_alone"] * first, both)
+    return softmax(scores[:, :3] + (0, FITTED["road_bias"], FITTED["cancelled_bias"]))
+
+
+def read_marks(sheet: FlatSheet, seen: Survey) -> Marks:
+    first, second = link_scores(sheet, seen)
+    hidden = sigmoid(np.nanmean([first[:, 3], second[:, 3]], axis=0))
+    return Marks(link_chances(first, second), hidden, *sigmoid(seen.lattice[3:, _CELL_YS, _CELL_XS].astype(float)))
+
+
+def with_cells_read_closely(sheet: FlatSheet, seen: Survey, marks: Marks) -> Marks:
+    ink = sheet_input(_halved(sheet))
+    lattices = [seen.lattice, *(run_turned("sheet", ink, *symmetry) for symmetry in SYMMETRIES[1::2][1:])]
+    return Marks(*marks[:2], *sigmoid(np.mean(lattices, axis=0, dtype=float)[3:, _CELL_YS, _CELL_XS]))

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from scanner.ink.flatten import flatten
 from scanner.ink.grid import Grid
 from scanner.ink.letters import text_chance
@@ -12,7 +10,7 @@ from scanner.ink.strips import TextBox
 from scanner.ink.writing import read_writings, with_mirror_images
 from scanner.intake.page import Page
 from scanner.townbyturn.evidence import Evidence
-from scanner.townbyturn.marks import MARGIN, SCALE, Marks, marks_of, survey, survey_closely
+from scanner.townbyturn.marks import MARGIN, SCALE, read_marks, survey, with_cells_read_closely
 from scanner.townbyturn.rules import Card, Deck
 from scanner.townbyturn.rules.cells import SIZE
 from scanner.townbyturn.rulings import Rulings
@@ -20,16 +18,11 @@ from scanner.townbyturn.verdict import Verdict, verdict
 
 _WIDE_MARGIN = 1.5  # cells; notes lie within this of the grid
 _SPILL = 0.1  # cells by which the middle of a cell's word may lie outside the grid
-_CLEAR_MARK, _CLEAR_WORDS, _CLEAR_CARD = 0.99, 0.99, 0.999  # chances that need no closer look
+_CLEAR_WORDS, _CLEAR_CARD = 0.99, 0.999  # chances that need no closer look
 
 
 def _in_grid(box: TextBox) -> bool:
     return max(abs(box.x - SIZE / 2), abs(box.y - SIZE / 2)) < SIZE / 2 + _SPILL
-
-
-def _unclear(marks: Marks) -> bool:
-    landmark_doubts = marks.word * np.maximum(1 - marks.picture, marks.struck)
-    return bool(marks.links.max(1).min() < _CLEAR_MARK or landmark_doubts.max() > 3 * (1 - _CLEAR_MARK))
 
 
 def _may_be_mirrored(evidence: Evidence) -> bool:
@@ -41,13 +34,15 @@ def read_map(page: Page, grid: Grid, card: Card | None, deck: Deck) -> tuple[Evi
     """How the links are read never depends on `card` or `deck`."""
     sheet = flatten(page, grid, SCALE, MARGIN)
     seen = survey(sheet)
-    if _unclear(marks_of(seen.lattice)):
-        seen = survey_closely(sheet, seen)
     texts = [(box, strength) for box, strength in seen.texts if _in_grid(box)]
-    evidence = Evidence(grid, marks_of(seen.lattice), read_writings(sheet, texts), blur(sheet))
+    evidence = Evidence(grid, read_marks(sheet, seen), read_writings(sheet, texts), blur(sheet))
     judged = verdict(evidence, Rulings(), card, deck)
     if judged.word_confidence < _CLEAR_WORDS or judged.card_confidence < _CLEAR_CARD:
-        evidence = replace(evidence, writings=read_writings(sheet, texts, closely=True))
+        marks, writings = (
+            with_cells_read_closely(sheet, seen, evidence.marks),
+            read_writings(sheet, texts, closely=True),
+        )
+        evidence = replace(evidence, marks=marks, writings=writings)
         judged = verdict(evidence, Rulings(), card, deck)
     if judged.card_confidence < _CLEAR_CARD or _may_be_mirrored(evidence):
         wide = flatten(page, grid, SCALE, _WIDE_MARGIN)

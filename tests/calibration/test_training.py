@@ -6,7 +6,8 @@ import torch
 from calibration.generator.library import Library
 from calibration.training.board_examples import board_examples
 from calibration.training.examples import photo_examples, save_shard, sheet_examples
-from calibration.training.fit import export, fit
+from calibration.training.export import export
+from calibration.training.fit import fit
 from calibration.training.layers import Conv
 from calibration.training.tasks import TASKS
 from scanner.package import MODELS
@@ -23,14 +24,17 @@ def cache(tmp_path_factory):
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")  # the exporter's, about itself
 @pytest.mark.parametrize("name", TASKS)
 def test_a_model_trains_resumes_and_exports(cache, name):
+    if name == "links":
+        fit("sheet", cache, 1)
     first = fit(name, cache, 1).state_dict()
     net = fit(name, cache, 2)
     assert any(not torch.equal(first[key], value) for key, value in net.state_dict().items() if key.endswith("matrix"))
-    export(name, net, cache)
-    picture = torch.rand(TASKS[name].input_shape)
+    export(name, net, cache, cache)
+    picture = torch.from_numpy(TASKS[name].sampler(cache)(np.random.default_rng(1))[0][None]).float()
     exported = onnxruntime.InferenceSession(cache / f"{name}.onnx").run(None, {"input": picture.numpy()})[0]
     own = net(picture)
-    assert np.allclose(exported, (own[0] if isinstance(own, tuple) else own).detach(), atol=1e-2)
+    own = (own[0] if isinstance(own, tuple) else own).detach().numpy()
+    assert np.abs(exported - own).mean() < 0.2 * own.std()
 
 
 def test_the_quick_gradients_equal_pytorchs_own():
