@@ -1,6 +1,10 @@
 """Read a text file that a person saved."""
 
+import json
+import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from scanner.errors import WrongCallError
 
@@ -23,3 +27,14 @@ def read_text(path: Path, most_bytes: int) -> str:
     if (text := from_bytes(data, cp_isolation=_ENCODINGS).best()) is None:
         raise WrongCallError(f"{path} is not text that can be read. Save it as plain text or CSV, in UTF-8.")
     return str(text)
+
+
+def json_records(text: str) -> Iterator[Any]:
+    """One a line, or spread over lines, or in a list."""
+    at, decoder, anything = 0, json.JSONDecoder(), re.compile(r"\S")
+    while start := anything.search(text, at):
+        try:
+            found, at = decoder.raw_decode(text, start.start())
+        except (ValueError, RecursionError) as error:
+            raise WrongCallError(f"It is not valid JSON ({error}). Mend that place, or save it again.") from error
+        yield from found if isinstance(found, list) else [found]

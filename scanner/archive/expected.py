@@ -44,7 +44,7 @@ def _columns(row: list[str]) -> list[tuple[str, int]]:
 
 
 def _value(name: str, text: str, deck: Deck) -> tuple[str, object]:
-    word = text.lower()
+    word = unicodedata.normalize("NFKC", text).lower()
     whole = re.fullmatch(r"\+?([0-9]{1,6})(?:[.,]0*)?(?: ?(?:/|of|out of) ?3| ?points?| ?pts?)?", word)
     if name == "card":
         return name, str(find_card(whole[1] if whole else text, deck))
@@ -83,7 +83,7 @@ def read_notes(path: Path, deck: Deck) -> list[Note]:
         if (
             "file" not in filled
             or _columns(row) == columns
-            or re.fullmatch(r"(grand )?total:?|sum|#.*", filled["file"].lower())
+            or re.fullmatch(r"(grand )?total:?|sum|#.*|\W+", filled["file"].lower())
         ):
             continue
         try:

@@ -1,6 +1,5 @@
 """Measure the scorer against answers that people have confirmed. An answer has the record's own field names."""
 
-import json
 import math
 import os
 from collections import defaultdict
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from scanner.archive.batch import run_batch
 from scanner.archive.rows import Record, record_place
 from scanner.errors import WrongCallError
-from scanner.textfiles import read_text
+from scanner.textfiles import json_records, read_text
 from scanner.townbyturn.rules import Deck, Link, Score, find_card
 from scanner.townbyturn.rules.deck import with_cards
 from scanner.wording import counted
@@ -50,10 +49,9 @@ class Marked(NamedTuple):
         return f"{record_place(self.record)} ({self.record['status']}): {'; '.join(faults) or 'right'}"
 
 
-def _answer(line: str, folder: Path, deck: Deck) -> Record | None:
+def _answer(answer: Record, folder: Path, deck: Deck) -> Record | None:
     """None for a record that has no score, or repeats another."""
     try:
-        answer = json.loads(line)
         if answer.get("checks") is None or answer.get("copy_of"):
             return None
         beside = os.path.exists(folder / Path(answer["file"]).parts[0]) and not os.path.exists(answer["file"])  # noqa: PTH110
@@ -67,19 +65,19 @@ def _answer(line: str, folder: Path, deck: Deck) -> Record | None:
         }
     except WrongCallError:
         raise
-    except (ValueError, KeyError, IndexError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, KeyError, IndexError, TypeError, AttributeError) as error:
         raise WrongCallError(f"It is not a record with file, card, checks and roads. {_FORM}") from error
 
 
 def read_answers(path: Path, deck: Deck) -> list[Record]:
     """Photos are looked for from the current folder, and then from the answers' own."""
-    answers = []
-    for number, line in enumerate(read_text(path, LARGEST_ANSWERS).split("\n"), 1):
-        try:
-            answers += [answer] if line.strip() and (answer := _answer(line, path.parent, deck)) else []
-        except WrongCallError as error:
-            raise WrongCallError(f"{path}, line {number}: {error}") from error
-    if not answers:
+    text, read = read_text(path, LARGEST_ANSWERS), list[Record | None]()
+    try:
+        for record in json_records(text):
+            read.append(_answer(record, path.parent, deck))
+    except WrongCallError as error:
+        raise WrongCallError(f"{path}, record {len(read) + 1}: {error}") from error
+    if not (answers := [answer for answer in read if answer]):
         raise WrongCallError(f"{path} has no scored map. {_FORM}")
     return answers
 

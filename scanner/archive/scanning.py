@@ -20,7 +20,7 @@ from scanner.townbyturn.rules import Card, Deck, printed_deck
 from scanner.townbyturn.sheets import Version, keep_content
 
 _FIRST_PAGES, _MOST_PARTS = 8, 16  # a long file is shared out, but each part has to open it anew
-SECONDS_A_FILE, _SECONDS_A_PAGE = 60.0, 5.0  # a 200-megapixel PNG takes about 10
+SECONDS_A_FILE, _SECONDS_A_PAGE = 60.0, 5.0  # far above what any page within the limits needs
 _SAVE_EVERY = 1.0  # seconds; the most work that a killed run loses
 _NO_PHOTO = ""  # in place of a hash
 _CHANGED = "the file changed while it was being read. Run the batch again."

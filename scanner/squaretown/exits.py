@@ -11,7 +11,10 @@ from scanner.ink.track import Track
 
 _CANDIDATES = 7
 _OFF_MIDDLE, _ASKEW, _OVERHANG = 0.06, 0.16, 0.035  # usual errors: of a side's length; radians; of a side's length
-_ONE_MISSING = -3.0  # log odds of a board that lacks an exit
+_ONE_MISSING, _NO_DEAD_END = (
+    -3.0,
+    -3.0,
+)  # log odds: of a board that lacks an exit; of an exit that the track runs through
 
 
 class Exits(NamedTuple):
@@ -63,7 +66,7 @@ def _by_the_photo(track: Track, down: Points) -> Exits:
 
 def find_exits(track: Track, down: Points) -> Exits:
     """`down` is the direction, in the photo, in which most of the writing runs on to its next line."""
-    odds = np.log((track.exit + 2e-3) / (1 - track.exit + 2e-3))
+    odds = np.log((track.exit + 2e-3) / (1 - track.exit + 2e-3)) + _NO_DEAD_END * ((track.joints > 0.5).sum(1) > 1)
     likeliest = np.argsort(-odds)[:_CANDIDATES].tolist()
     clockwise = sorted(likeliest, key=lambda at: math.atan2(*(track.centres[at] - track.centres.mean(0))[::-1]))
     options: list[tuple[int | None, ...]] = list(combinations(clockwise, 4))

@@ -39,10 +39,15 @@ def _strip(patch: Pixels, box: TextBox, grow: tuple[float, float] = (1, 1)) -> P
 
 def _inner_ink(patch: Pixels, outline: Points) -> tuple[Points, Floats]:
     """The places and strengths of the ink inside an outline, in squares."""
-    inside = np.zeros_like(patch)
-    cv2.fillConvexPoly(inside, ((outline * (1 - 2 * _RIM) + _REACH) * SCALE).astype(np.int32), (1,))
+    inside, middle = np.zeros((2, *patch.shape), np.uint8)
+    for mask, inset in ((inside, _RIM), (middle, 2.5 * _RIM)):
+        cv2.fillConvexPoly(mask, ((outline * (1 - 2 * inset) + _REACH) * SCALE).astype(np.int32), (1,))
     ink = ink_strength(patch, bare_paper(patch, 15)) * inside
-    ys, xs = np.nonzero(ink > max(0.15, 0.4 * np.quantile(ink[inside > 0], 0.98)))
+    inked = ink > max(0.12, 0.4 * np.quantile(ink[middle > 0], 0.98))
+    # A long piece that keeps to the rim is part of the outline.
+    _, pieces, boxes, _ = cv2.connectedComponentsWithStats(inked.astype(np.uint8))
+    kept = np.isin(np.arange(len(boxes)), pieces[middle > 0]) | (boxes[:, 2:4].max(1) < 3 * boxes[:, 2:4].min(1))
+    ys, xs = np.nonzero(inked & kept[pieces.astype(int)])
     return (np.stack([xs, ys], 1) + 0.5) / SCALE - _REACH, ink[ys, xs]
 
 
@@ -71,7 +76,7 @@ def _bands(places: Points, weights: Floats, rough: float) -> dict[tuple[int, int
 
 def _legibility(frames: Floats) -> Floats:
     letters = frames[..., 1 : SYMBOLS.index(" ")]
-    return (letters**2).sum((-1, -2)) * text_chance(frames) - 0.3
+    return (letters**2).sum((-1, -2)) * text_chance(frames) - 0.5
 
 
 def _best_lines(bands: list[tuple[int, int]], merits: Floats) -> tuple[float, list[int]]:

@@ -1,8 +1,6 @@
 """Load a board's record, so that a corrected board can be joined and played without reading its photo again."""
 
-import json
 import math
-import re
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +10,7 @@ from scanner.squaretown.rules.board import MOST_SQUARES, SIDES, Board
 from scanner.squaretown.rules.effects import Effect
 from scanner.squaretown.rules.tokens import parse_request
 from scanner.squaretown.scan import FORMAT, Outline, Scan
-from scanner.textfiles import read_text
+from scanner.textfiles import json_records, read_text
 
 SUFFIXES = (".json", ".jsonl")
 _LARGEST = 20_000_000  # bytes; a record has about 8,000
@@ -40,12 +38,13 @@ def _loaded(record: dict[str, Any]) -> Scan:
     size = record["size"] and (max(1, int(record["size"][0])), max(1, int(record["size"][1])))
     if not 0 < count <= MOST_SQUARES:
         return Scan(file, page, size=size, message=str(record["message"]))
+    links = [list(map(square, link)) for link in record["links"]]
     board = Board(
         count,
-        frozenset((square(min(link)), square(max(link))) for link in record["links"] if min(link) != max(link)),
+        frozenset((min(link), max(link)) for link in links if min(link) != max(link)),
         tuple(None if record["sides"][side] is None else square(record["sides"][side]) for side in SIDES),
         None if record["crown"] is None else square(record["crown"]),
-        record["bring"] and parse_request(" ".join(f"{n} {kind}" for kind, n in record["bring"].items() if n)),
+        record["bring"] and parse_request(" ".join(f"{int(n)} {kind}" for kind, n in record["bring"].items() if n)),
         frozenset(map(square, record["written"])),
         effects("effects"),
         effects("suggested"),
@@ -61,7 +60,7 @@ def _loaded(record: dict[str, Any]) -> Scan:
 def load_scan(record: dict[str, Any]) -> Scan:
     """The opposite of `Scan.to_dict`, less the photo."""
     try:
-        if record["format"] > FORMAT:
+        if int(record["format"]) > FORMAT:
             raise WrongCallError("It was written by a newer townscan. Upgrade townscan to open it.")
         return _loaded(record)
     except WrongCallError:
@@ -71,16 +70,11 @@ def load_scan(record: dict[str, Any]) -> Scan:
 
 
 def read_records(path: Path) -> list[Scan]:
-    """One record a line, or spread over lines, or in a list."""
-    text, scans, at = read_text(path, _LARGEST), list[Scan](), 0
+    text = read_text(path, _LARGEST)
     try:
-        while start := re.compile(r"\S").search(text, at):
-            found, at = json.JSONDecoder().raw_decode(text, start.start())
-            scans += map(load_scan, found if isinstance(found, list) else [found])
+        scans = list(map(load_scan, json_records(text)))
     except WrongCallError as error:
         raise WrongCallError(f"{path}: {error}") from error
-    except (ValueError, RecursionError) as error:
-        raise WrongCallError(f"{path} is not JSON ({error}). {_REMEDY}") from error
     if not scans:
         raise WrongCallError(f"{path} holds no record. {_REMEDY}")
     return scans

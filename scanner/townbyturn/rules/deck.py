@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from scanner.errors import WrongCallError
-from scanner.textfiles import read_text
+from scanner.textfiles import json_records, read_text
 from scanner.townbyturn.rules.cards import EXAMPLE_TEXT, Card, Landmark, tidy_word
 from scanner.townbyturn.rules.cells import Cell
 from scanner.townbyturn.rules.town import TownMap
@@ -42,14 +42,10 @@ def with_cards(deck: Deck, cards: Iterable[Card]) -> Deck:
 
 def _parse_json_cards(text: str) -> list[Card]:
     try:
-        entries = json.loads(text)
-        return [
-            Card.parse(entry) if isinstance(entry, str) else _from_json(entry)
-            for entry in (entries if isinstance(entries, list) else [entries])
-        ]
+        return [Card.parse(entry) if isinstance(entry, str) else _from_json(entry) for entry in json_records(text)]
     except WrongCallError:
         raise
-    except (ValueError, KeyError, AttributeError, RecursionError) as error:
+    except (ValueError, KeyError, AttributeError) as error:
         cause = f"a card has no {error}" if isinstance(error, KeyError) else error
         raise WrongCallError(
             f"This is not a JSON list of cards ({cause}). Give each its landmarks, visit, closed and limit."

@@ -83,6 +83,13 @@ def test_a_file_of_cards_is_read_however_it_was_saved(tmp_path, encoding, text):
     assert [str(card) for card in load_deck(path)[24:]] == [HOME_MADE]
 
 
+def test_the_json_of_the_cards_command_is_a_file_of_cards(townscan, tmp_path):
+    (path := tmp_path / "cards.txt").write_text(HOME_MADE, "utf-8")
+    deck = load_deck(path)
+    path.write_text(townscan("cards", "--cards", path, "--json").out)
+    assert load_deck(path) == deck
+
+
 def test_a_bad_card_in_a_file_is_named_by_its_line(tmp_path):
     (path := tmp_path / "cards.txt").write_text(f"{HOME_MADE}\n{HOME_MADE.replace('D4', 'E5')}", "utf-8")
     with pytest.raises(WrongCallError, match=r"line 2: .*A1 to D4"):
