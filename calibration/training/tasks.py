@@ -192,7 +192,7 @@ TASKS = {
     "board": Task(partial(MapNet, 2, 6), _board_sampler, _board_losses, 12, 9_000, (1, 2, 640, 480)),
     "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 9_000, (1, 1, 352, 448)),
     "sheet": Task(SheetNet, _sheet_sampler, _sheet_losses, 12, 17_000, (1, 2, 320, 320)),
-    "links": Task(LinkNet, link_sampler, link_losses, 48, 9_000, (2, 2, 80, 128)),
+    "links": Task(LinkNet, link_sampler, link_losses, 48, 7_500, (2, 2, 80, 128)),
     "letters": Task(LetterNet, _letter_sampler, _letter_losses, 64, 24_000, (2, 1, STRIP_HEIGHT, STRIP_WIDTH)),
 }
 QUEUES = (("sheet", "links"), ("letters", "board", "crossings"))
