@@ -103,7 +103,7 @@ def _joints(regions: Floats, joint: Floats) -> Floats:
 
 
 def _track(maps: Floats) -> Track | None:
-    regions = _cores(maps[0])
+    regions = _cores(maps[0] * (1 - maps[1]))  # a joint parts two cores that nearly touch
     if not FEWEST_SQUARES <= regions.max() <= _MOST_CORES:
         return None
     ys, xs = np.nonzero(regions)

@@ -18,6 +18,7 @@ _REACH = 0.75  # squares from the middle that are cut out
 _SIDE = round(2 * _REACH * SCALE)
 _TILTS = np.radians(np.arange(-18, 19, 3))
 _LINE_HEIGHTS = 0.1, 0.4  # squares
+_TALLEST_LETTER = 0.24  # squares
 _RIM = 0.05  # squares on either side of the outline, where ink is taken for the outline itself
 
 
@@ -46,7 +47,7 @@ def _inner_ink(patch: Pixels, outline: Points) -> tuple[Points, Floats]:
     inked = ink > max(0.12, 0.4 * np.quantile(ink[middle > 0], 0.98))
     # A long piece that keeps to the rim is part of the outline.
     _, pieces, boxes, _ = cv2.connectedComponentsWithStats(inked.astype(np.uint8))
-    kept = np.isin(np.arange(len(boxes)), pieces[middle > 0]) | (boxes[:, 2:4].max(1) < 3 * boxes[:, 2:4].min(1))
+    kept = np.isin(np.arange(len(boxes)), pieces[middle > 0]) | (boxes[:, 2:4].max(1) < _TALLEST_LETTER * SCALE)
     ys, xs = np.nonzero(inked & kept[pieces.astype(int)])
     return (np.stack([xs, ys], 1) + 0.5) / SCALE - _REACH, ink[ys, xs]
 

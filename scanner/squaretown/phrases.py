@@ -17,6 +17,7 @@ _CROPS = ((1, 1), (1.12, 1.15), (1.06, 0.88), (1.2, 1), (1, 1.3))  # growth of a
 _SHORTLIST = 60  # wordings that are scored on every crop
 _NOT_FOUR = -2.0  # log odds against a request for four tokens in all, shared by the other totals
 _LEAST_FIT, _PLAIN_FIT = 0.3, 1.2  # nats a letter, of 2.9 for perfect writing: to be offered, and to be relied on
+_LEAST_BRING = -3.0  # nats that the word itself adds; below this it is an effect, such as "take three plants"
 _EFFECTS = (
     "miss a turn", "miss a go", "skip a turn", "lose a turn", "miss 2 turns", "roll again", "go again",
     "double next roll", "double your next roll", "move a player", "move another player", "safe from theft",
@@ -62,6 +63,9 @@ def read_request(block: Block) -> Request:
     chances = softmax(FITTED["trust"] * fits + [_NOT_FOUR * (sum(meanings[at].values()) != 4) for at in short])
     best = int(chances.argmax())
     bring, fit = meanings[short[best]], fits[best] / len(spelt[best])
+    rest = (spelt[best].removeprefix("bring"),)
+    if fits[best] < np.mean([word_fits(frames, rest, after_anything=True) for frames in readings]) + _LEAST_BRING:
+        return Request(None, 0)
     chance = sum(chance for at, chance in zip(short, chances, strict=True) if meanings[at] == bring)
     return Request(
         bring if fit > _LEAST_FIT else None, float(chance * np.interp(fit, (_LEAST_FIT, _PLAIN_FIT), (0, 1)))

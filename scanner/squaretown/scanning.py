@@ -22,7 +22,8 @@ from scanner.squaretown.scan import Outline, Scan
 _NO_TRACK = "no track of squares was found. Take the photo from above, with the whole board in view and in focus."
 _A_MAP = "this looks like a Town by Turn map, not a Squaretown board. Use `townscan score`, or Score on the page."
 _TOO_MANY = f"the track has more than {MOST_SQUARES} squares. Photograph one board at a time."
-_WORTH_ASKING = {"square": 0.15, "gap": 0.15, "link": 0.2, "crown": 0.1, "exits": 0.05, "bring": 0.02}  # chances
+# Chances, each set below the least at which a held-out board was wrong for that cause.
+_WORTH_ASKING = {"square": 0.15, "gap": 0.15, "link": 0.25, "crown": 0.1, "exits": 0.25, "bring": 0.1}
 _OVERSIZE, _MOST_READ = 1.3, 40  # a square's width over its neighbours'; written squares
 _MAP_SIZE = 4  # cells a side, in the other game
 
@@ -48,7 +49,9 @@ def _crown(track: Track, blocks: dict[int, Block]) -> tuple[int | None, float, R
 def _track_doubts(track: Track, others: Track, size: tuple[int, int]) -> Iterator[Doubt]:
     joined, widths = track.joints > 0.5, track.widths
     for square, chance in enumerate(track.chances.tolist()):
-        yield Doubt("square", 1 - chance, (square,))
+        # A gap with track all round looks just like a blank square, but would complete blocks of four.
+        walled_in = joined[square].sum() > 3 and (joined[joined[square]].sum(0) == 2).sum() > 1
+        yield Doubt("square", max(1 - chance, 0.3 * (walled_in and track.written[square] < 0.5)), (square,))
         if joined[square].any() and widths[square] > _OVERSIZE * np.median(widths[joined[square]]):
             yield Doubt("shape", 0.5, (square,))
     for (x, y), chance in zip(others.centres.round().astype(int).clip(0), others.chances.tolist(), strict=True):
@@ -97,7 +100,9 @@ def _read_board(blank: Scan, page: Page, found: Track) -> Scan:
         board=board,
         outlines=tuple(map(_plain, track.outlines)),
         frame=_plain(page_frame(track, exits.axes)),
-        doubts=tuple(d._replace(chance=round(d.chance, 3)) for d in doubts if d.chance > _WORTH_ASKING.get(d.kind, 0)),
+        doubts=tuple(
+            d._replace(chance=round(float(d.chance), 3)) for d in doubts if d.chance > _WORTH_ASKING.get(d.kind, 0)
+        ),
     )
 
 
