@@ -4,6 +4,7 @@ import math
 import os
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -88,6 +89,12 @@ def _apart(answer: Record, record: Record) -> float:
     return 1e9 * (1 + abs((answer.get("map") or 1) - (record["map"] or 1)))
 
 
+def _elsewhere(answer: Record, record: Record) -> bool:
+    """Whether its middle is more than half a side from the answer's. `_apart` is four times that distance."""
+    placed = answer["corners"] and record["corners"]
+    return bool(placed) and _apart(answer, record) > 2 * math.dist(*answer["corners"][:2])
+
+
 def mark(answers: list[Record], records: list[Record]) -> list[Marked]:
     """Pair each answer with the nearest map on its page. Other maps on such a page count only if they are `sure`."""
     by_page, marked = defaultdict(list), []
@@ -97,7 +104,7 @@ def mark(answers: list[Record], records: list[Record]) -> list[Marked]:
         found = by_page[answer["file"], answer["page"]] or by_page[answer["file"], None]
         nothing = {"file": answer["file"], "page": answer["page"], "map": answer.get("map"), "status": "no-map"}
         nothing |= dict.fromkeys(("card_text", "checks", "confidence", "sheet")) | {"roads": [], "message": "not found"}
-        record = min(found, key=lambda record: _apart(answer, record), default=nothing)
+        record = min((r for r in found if not _elsewhere(answer, r)), key=partial(_apart, answer), default=nothing)
         found[:] = [other for other in found if other is not record]
         marked.append(Marked(answer, record))
     pages = dict.fromkeys((answer["file"], answer["page"]) for answer in answers)

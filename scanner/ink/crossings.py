@@ -20,6 +20,7 @@ class Crossings(NamedTuple):
     points: Points  # N×2 pixels
     strength: Floats  # N, 0 to 1
     on_edge: Floats  # N, the chance that it is on its grid's outer border
+    at_corner: Floats  # N, and that it is at one of its corners
 
 
 def crossing_input(grey: Pixels) -> Floats:
@@ -48,4 +49,4 @@ def find_crossings(grey: Pixels) -> Crossings:
     )
     between = ((after - before) / (2 * (2 * top - before - after) + 1e-6)).T
     points = (np.stack([xs, ys], 1) + between + 0.5) * _STRIDE - 0.5 - _STRIDE
-    return Crossings(points, np.minimum(heat[ys, xs] / 0.6, 1), sigmoid(scores[1, ys, xs]))
+    return Crossings(points, np.minimum(heat[ys, xs] / 0.6, 1), *sigmoid(scores[1:, ys, xs]))

@@ -10,7 +10,7 @@ from scanner.errors import WrongCallError
 from scanner.ink.crossings import Crossings, find_crossings
 from scanner.ink.flatten import shrunk
 from scanner.ink.grid import Grid, mesh, project
-from scanner.ink.lattice import Lattice, find_lattices, from_top_left, grids_in
+from scanner.ink.lattice import Lattice, between_corners, find_lattices, from_top_left, grids_in
 from scanner.intake.page import Page
 
 WORKING_SIDE = 1000  # pixels; a quarter of a 12-megapixel photo, which JPEG decodes cheaply
@@ -26,6 +26,7 @@ def _best_apart(grids: list[Grid]) -> list[Grid]:
     kept: list[Grid] = []
     for grid in sorted(grids, key=lambda grid: -grid.quality * grid.cell_pixels**0.1):
         outline, area = grid.corners.astype(np.float32), (grid.cell_pixels * grid.size) ** 2
+        outline += 0.01 * (outline.mean(0) - outline)  # OpenCV can find no overlap between outlines that coincide
         if all(cv2.intersectConvexConvex(outline, other.corners.astype(np.float32))[0] < 0.15 * area for other in kept):
             kept.append(grid)
     return kept
@@ -52,8 +53,8 @@ def _look_closer(grey: Pixels, lattice: Lattice, size: int) -> list[Grid]:
     seen = find_crossings(shrunk(view, _CLOSE_SIDE))
     points = project(seen.points, to_photo)
     inside = ((points > -4) & (points < np.add(grey.shape[::-1], 4))).all(1)
-    crossings = Crossings(points[inside], seen.strength[inside], seen.on_edge[inside])
-    return _grids(crossings, list(find_lattices(crossings)), size, grey)
+    crossings = Crossings(points[inside], *(chances[inside] for chances in seen[1:]))
+    return _grids(crossings, [*find_lattices(crossings), *between_corners(crossings, size)], size, grey)
 
 
 def find_page_grids(page: Page, size: int) -> list[Grid]:
@@ -76,6 +77,8 @@ def find_page_grids(page: Page, size: int) -> list[Grid]:
             if promising and not settled and (close_looks := close_looks + 1) <= _MOST_CLOSE_LOOKS:
                 grids += _look_closer(grey, lattice, size)
             found += grids
+        if not any(grid.quality > _CLEAR for grid in found):
+            found += _grids(crossings, list(between_corners(crossings, size)), size, grey)
         if any(grid.quality > _CLEAR - 0.1 for grid in found):
             break
     return [grid.scaled(np.divide(page.size, grey.shape[::-1])) for grid in _best_apart(found)]

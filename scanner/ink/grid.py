@@ -47,6 +47,13 @@ class Grid:
         homography = cv2.findHomography(nodes.reshape(-1, 2), self.crossings.reshape(-1, 2))[0]
         return homography, self.crossings - project(nodes, homography)
 
+    @cached_property
+    def unevenness(self) -> float:
+        """The most, in cells, by which a crossing is out of its place in an even grid."""
+        return float(
+            np.abs(project(self.crossings, np.linalg.pinv(self._fit[0])) - mesh(np.arange(self.size + 1.0))).max()
+        )
+
     def locate(self, places: Points) -> Points:
         """Pixels for places in cells: the perspective, bent to pass through every crossing."""
         homography, bends = self._fit

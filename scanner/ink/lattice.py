@@ -1,6 +1,7 @@
 """Join crossings into lattices, and pick out of them the grids of a given size."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 import cv2
@@ -12,7 +13,8 @@ from scanner.ink.crossings import Crossings
 from scanner.ink.grid import Grid, mesh, project
 
 _REACH = 0.3  # cells from where a crossing is expected; a road's crossing of a line is 0.5 away
-_MOST_SEEDS = 24  # bounds the time spent on clutter
+_MOST_SEEDS, _MOST_CORNERS = 24, 6  # these bound the time spent on clutter
+_UNEVEN = 0.05  # of a side: how far a freehand or curled grid usually strays from an even one
 _WIDEST = 30  # cells from the seed
 _WEAKEST_GRID, _WEAKEST_SIDE = 0.6, 0.25  # shares of a grid's, and of any one side's, crossings
 _OVER_THE_EDGE = 0.3, 0.12  # cells by which one crossing, or a side's worth of them, may be outside the photo
@@ -94,6 +96,21 @@ def find_lattices(crossings: Crossings) -> Iterator[Lattice]:
             yield lattice
 
 
+def between_corners(crossings: Crossings, size: int) -> Iterator[Lattice]:
+    """Lattices that span four likely corners. Unlike a grown one, these cannot take a long road for a line."""
+    chances, nodes = crossings.strength * crossings.at_corner, mesh(np.arange(size + 1.0)).reshape(-1, 2)
+    for four in combinations([at for at in np.argsort(-chances)[:_MOST_CORNERS] if chances[at] > 0.3], 4):
+        if len(hull := cv2.convexHull(crossings.points[list(four)].astype(np.float32))) == 4:
+            square = size * np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
+            places = project(crossings.points, cv2.getPerspectiveTransform(hull, square))
+            misses = np.linalg.norm(places - nodes[:, None], axis=2)
+            members, seen = misses.argmin(1), misses.min(1) < _REACH
+            inside = (np.abs(places - size / 2) < size / 2 + _REACH).all(1)
+            # Every other line of a finer grid would fit too.
+            if seen.mean() > 0.7 and crossings.strength[inside].sum() < 1.3 * len(nodes):
+                yield _fitted(crossings, nodes[seen], members[seen])
+
+
 def from_top_left(points: Points) -> Points:
     return max(
         (np.rot90(points, turn) for turn in range(4)),
@@ -135,4 +152,5 @@ def grids_in(crossings: Crossings, lattice: Lattice, size: int, frame: tuple[int
             over = np.sort(_beyond(points, frame).reshape(-1, 4), axis=0)[-size - 1 :] / Grid(points).cell_pixels
             cut = (over[-1] > _OVER_THE_EDGE[0]) | (over.mean(0) > _OVER_THE_EDGE[1])
             names = tuple(name for name, is_cut in zip(("left", "top", "right", "bottom"), cut, strict=True) if is_cut)
-            yield Grid(points, float(quality[y, x]), names)
+            crooked = min(max(Grid(points).unevenness - _UNEVEN * size, 0), 0.3)
+            yield Grid(points, float(quality[y, x]) * (1 - crooked), names)
