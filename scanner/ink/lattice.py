@@ -16,7 +16,8 @@ _REACH = 0.3  # cells from where a crossing is expected; a road's crossing of a 
 _MOST_SEEDS, _MOST_CORNERS = 24, 6  # these bound the time spent on clutter
 _UNEVEN = 0.05  # of a side: how far a freehand or curled grid usually strays from an even one
 _WIDEST = 30  # cells from the seed
-_WEAKEST_GRID, _WEAKEST_SIDE = 0.6, 0.25  # shares of a grid's, and of any one side's, crossings
+_MOST_STRAYS = 0.35  # crossings inside a grid that are not its own, as a share of those that are
+_WEAKEST_GRID, _WEAKEST_SIDE = 0.6, 0.12  # shares of a grid's, and of any one side's, crossings
 _OVER_THE_EDGE = 0.3, 0.12  # cells by which one crossing, or a side's worth of them, may be outside the photo
 
 
@@ -105,9 +106,7 @@ def between_corners(crossings: Crossings, size: int) -> Iterator[Lattice]:
             places = project(crossings.points, cv2.getPerspectiveTransform(hull, square))
             misses = np.linalg.norm(places - nodes[:, None], axis=2)
             members, seen = misses.argmin(1), misses.min(1) < _REACH
-            inside = (np.abs(places - size / 2) < size / 2 + _REACH).all(1)
-            # Every other line of a finer grid would fit too.
-            if seen.mean() > 0.7 and crossings.strength[inside].sum() < 1.3 * len(nodes):
+            if seen.mean() > 0.7:
                 yield _fitted(crossings, nodes[seen], members[seen])
 
 
@@ -144,11 +143,17 @@ def grids_in(crossings: Crossings, lattice: Lattice, size: int, frame: tuple[int
     # Where the photo ends, nothing shows whether the grid does too.
     support = np.where(border, edges + 0.15 * inners, inners + 0.3 * edges) + _WEAKEST_GRID * unseens
     # Without its corners, which are on the border of a larger grid too if this is only a part of it.
-    sides = np.min([support[:, :, [0, -1], 1:-1].mean(3), support[:, :, 1:-1, [0, -1]].mean(2)], axis=(0, 3))
+    ends = support - 0.65 * inners
+    sides = np.min([ends[:, :, [0, -1], 1:-1].mean(3), ends[:, :, 1:-1, [0, -1]].mean(2)], axis=(0, 3))
+    # Every other line of a finer grid makes a lattice too, but one that leaves many crossings unexplained.
+    strays = np.delete(np.arange(len(crossings.points)), lattice.members)
+    stray_places = project(crossings.points[strays], np.linalg.pinv(lattice.homography)) - origin
     quality = support.mean((2, 3))
     for y, x in np.argwhere((quality > _WEAKEST_GRID) & (sides > _WEAKEST_SIDE) & (unseens.mean((2, 3)) < 0.65)):
         points = from_top_left(lattice.predict(crossings, places[y : y + size + 1, x : x + size + 1]))
-        if cv2.isContourConvex(Grid(points).corners.astype(np.float32)):
+        inside = (np.abs(stray_places - (x, y) - size / 2) < size / 2 + _REACH).all(1)
+        explained = crossings.strength[strays[inside]].sum() < _MOST_STRAYS * border.size
+        if explained and cv2.isContourConvex(Grid(points).corners.astype(np.float32)):
             over = np.sort(_beyond(points, frame).reshape(-1, 4), axis=0)[-size - 1 :] / Grid(points).cell_pixels
             cut = (over[-1] > _OVER_THE_EDGE[0]) | (over.mean(0) > _OVER_THE_EDGE[1])
             names = tuple(name for name, is_cut in zip(("left", "top", "right", "bottom"), cut, strict=True) if is_cut)
