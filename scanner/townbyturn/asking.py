@@ -10,7 +10,7 @@ from scanner.townbyturn.rules.town import TURNS
 from scanner.townbyturn.rulings import NAME_THE_CARD, Rulings
 from scanner.wording import listed
 
-# Past these the models were seldom trained, and errors on held-out sheets rise steeply.
+# Both lie well past anything that the models were trained on, so their chances mean nothing there.
 SMALLEST_CELL = 36  # pixels
 MOST_BLUR = 0.05  # cells
 _CORNERS = ("top left", "top right", "bottom right", "bottom left")

@@ -20,6 +20,7 @@ SCALE, MARGIN = 128, 0.5  # of the flat sheet: pixels a cell, and cells around t
 MAP_SCALE = 8  # places a cell in the model's maps
 INK_KINDS = ("road", "cancel", "picture", "cross", "text")
 _CLEAR_LINK = 0.01  # the doubt below which a link gets no second look
+_HIDDEN_FROM = -3.0  # a score; a covered link must not pass for blank, and open ones reach it on 1 sheet in 1,500
 _FAINTEST_TEXT, _MOST_TEXTS = 0.2, 40  # true writing peaks at about 0.8
 
 # The model's lattice has a place every half cell.
@@ -113,7 +114,7 @@ def link_chances(first: Floats, second: Floats) -> Floats:
 
 def read_marks(sheet: FlatSheet, seen: Survey) -> Marks:
     first, second = link_scores(sheet, seen)
-    hidden = sigmoid(np.nanmean([first[:, 3], second[:, 3]], axis=0))
+    hidden = sigmoid(2 * (np.nanmean([first[:, 3], second[:, 3]], axis=0) - _HIDDEN_FROM))
     return Marks(link_chances(first, second), hidden, *sigmoid(seen.lattice[3:, _CELL_YS, _CELL_XS].astype(float)))
 
 

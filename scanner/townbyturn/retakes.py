@@ -7,7 +7,7 @@ from typing import Any
 
 from scanner.townbyturn.result import Result
 
-# Between two photos of one sheet a word's middle moves by about 0.02 of a cell; between two sheets, by 0.1 to 0.5.
+# Half a letter's width: more than a word seems to move between two photos, and less than between two writers.
 _SAME_SPOT = 0.06  # cells
 _LEAST_WORDS, _MOST_OTHER_ROADS = 3, 2
 _MOST_COMPARED = 50  # bounds the time spent on an archive of printed, and so nearly identical, maps

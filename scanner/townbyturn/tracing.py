@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from skimage.graph import MCP
+from skimage.graph import MCP_Geometric
 
 from scanner.arrays import Floats, Points
 from scanner.ink.flatten import flatten
@@ -18,7 +18,7 @@ from scanner.townbyturn.rules import Link
 
 _ALONG = np.linspace(-0.42, 0.42, 85)  # cells; nearer the middles, other roads meet this one
 _ACROSS = np.linspace(-0.36, 0.36, 73)
-_INKED = 0.22  # of `ink_strength`; bare paper stays under 0.12 and faint pencil reaches 0.35
+_INKED = 0.22  # of `ink_strength`, on which strong ink is about 0.8
 _GRID_LINE, _DASH_GAP, _SPECK = 0.045, 0.13, 0.12  # cells: half a grid line; the widest gap in a line; the least line
 _WELL_IN = 0.15  # cells
 _FRACTIONS = {0.05: "a twentieth", 0.1: "a tenth", 0.2: "a fifth", 0.25: "a quarter", 0.33: "a third", 0.5: "half"}
@@ -48,7 +48,7 @@ def _joined(runs: list[tuple[int, int]]) -> list[tuple[int, int]]:
 
 def _cheapest_way(costs: Floats) -> Floats:
     """For each column, the row of the cheapest path from the first column to the last."""
-    search = MCP(costs, offsets=[(-1, 1), (0, 1), (1, 1)])
+    search = MCP_Geometric(costs, offsets=[(-1, 1), (0, 1), (1, 1)])
     totals, _ = search.find_costs([(row, 0) for row in range(len(costs))])
     return np.array(search.traceback((totals[:, -1].argmin(), costs.shape[1] - 1)))[:, 0]
 
@@ -66,7 +66,12 @@ def trace_link(reading: Reading, link: Link) -> Trace:
     other = np.maximum.reduce([kinds["picture"], kinds["cross"], kinds["text"]])
     line = np.minimum(ink, 2 * _INKED) * np.where(other > np.maximum(kinds["road"], 0.3), 0.3, 1)
     beside_border = np.abs(_ALONG) > _GRID_LINE
-    merit = line * beside_border + 0.15 * kinds["road"] + 0.05 * kinds["cancel"] - 0.1 * np.abs(_ACROSS)[:, None]
+    merit = (
+        (line + 0.15 * np.minimum(ink, 1)) * beside_border
+        + 0.15 * kinds["road"]
+        + 0.05 * kinds["cancel"]
+        - 0.1 * np.abs(_ACROSS)[:, None]
+    )
     rows = _cheapest_way(1 - merit)
     columns = np.arange(len(_ALONG))
     runs = _runs((line[rows, columns] > _INKED) & beside_border)

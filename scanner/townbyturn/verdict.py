@@ -13,7 +13,7 @@ from scanner.townbyturn.rules.deck import with_cards
 from scanner.townbyturn.rulings import Rulings
 from scanner.townbyturn.stakes import weigh_stakes
 
-SURE = 0.97  # the least confidence that is called sure; `python -m calibration evaluate` shows what each value gives
+SURE = 0.975  # the least confidence that is called sure; `docs/accuracy.md` shows what other values would give
 _CARD_FITS = 0.5  # the least chance of the best card at which a score is offered
 
 
