@@ -37,7 +37,7 @@ def _mark_trace(canvas: Canvas, dispute: Dispute) -> None:
 
 
 def _aside(dispute: Dispute) -> Points:
-    return -0.13 * np.abs(np.subtract(*dispute.cells))[::-1]
+    return np.abs(np.subtract(*dispute.cells))[::-1] * (0.13, -0.13)
 
 
 def _mark_route(canvas: Canvas, dispute: Dispute, shown: set[Cell]) -> None:
