@@ -92,7 +92,8 @@ def _read_board(blank: Scan, page: Page, found: Track) -> Scan:
     doubts = [
         *_track_doubts(track, found.only(np.flatnonzero(found.chances <= 0.5)), page.size),
         Doubt("crown", 1 - crown_chance),
-        Doubt("exits", 1 - exits.chance * (None not in exits.squares)),
+        # Where the track runs on from the edge, either of two squares may be meant as the exit.
+        Doubt("exits", 1 - exits.chance * all(sum(at in link for link in board.links) == 1 for at in exits.squares)),
         Doubt("bring", 1 - request.chance),
     ]
     return replace(

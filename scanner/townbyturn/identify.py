@@ -16,7 +16,7 @@ from scanner.townbyturn.rules import CELLS, Card, Deck, Landmark
 from scanner.townbyturn.surroundings import Margin, cross_odds, facing_odds
 
 # How one of the card's landmarks ends up: in its cell, nowhere, in one given other cell, or copied to one given cell.
-_AT_HOME, _MISSING, _MOVED, _COPIED = 0.88, 0.03, 0.05 / 15, 0.02 / 15
+_AT_HOME, _MISSING, _MOVED, _COPIED = 0.88, 0.03, 0.08 / 15, 0.05 / 15
 _REPEATED = 0.05  # a second find of a word in the same cell is part of the first
 _UNKNOWN_CARD, _MIRRORED = 0.02, 0.01  # shares of photos
 _NEGLIGIBLE, _BEAM, _MOST_WEIGHED = 1e-6, 40, 6  # a share of the best weight; counts of placings and of cards

@@ -14,7 +14,7 @@ from scanner.ink.writing import Writing, way_fits
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.rules import CELLS
 
-OTHER_WORD_RATE = 0.01
+OTHER_WORD_RATE = 0.004
 _NOTES = ("visit", "closed", "v", *(str(cell).lower() for cell in CELLS))
 _NOTE_RATE = 0.003
 _BORDER_SPREAD = 0.04  # cells: how far over a border a word's middle may be and still belong behind it
