@@ -45,7 +45,7 @@ def _content_hash(item: Item) -> str:
 
     if not (item.named or is_photo(item)):
         return _NO_PHOTO
-    return hashlib.sha256(item.location.read()).hexdigest()
+    return item.location.sha256()
 
 
 class Scan:

@@ -15,6 +15,8 @@ import loky
 from scanner.threads import ONE_THREAD
 
 _AHEAD = 256  # jobs handed out beyond the one awaited: enough for a cluster, and a bound on memory
+# glibc would hand each photo's buffers back to the system, and fault them in again for the next.
+_KEEP_MEMORY = dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(32 * 2**20))
 _CRASHED = "reading this file crashed the scorer. Save it again as a JPEG or PNG."
 _HUNG = "reading this file took too long. Save it again as a JPEG or PNG."
 
@@ -65,7 +67,7 @@ class Workers:
         if self._pool is None:
             count = min(self._count or loky.cpu_count(), 2 * loky.cpu_count(), 60)  # Windows allows no more
             self._pool = loky.ProcessPoolExecutor(
-                count, initializer=_prepare_worker, initargs=(os.getpid(),), env=ONE_THREAD
+                count, initializer=_prepare_worker, initargs=(os.getpid(),), env=ONE_THREAD | _KEEP_MEMORY
             )
         try:
             return self._pool.submit(job.work)

@@ -57,6 +57,11 @@ def _look_closer(grey: Pixels, lattice: Lattice, size: int) -> list[Grid]:
     return _grids(crossings, [*find_lattices(crossings), *between_corners(crossings, size)], size, grey)
 
 
+def _covers(grid: Grid, points: Points) -> bool:
+    outline = grid.corners.astype(np.float32)
+    return all(cv2.pointPolygonTest(outline, point, True) > -grid.cell_pixels / 2 for point in points.tolist())
+
+
 def find_page_grids(page: Page, size: int) -> list[Grid]:
     """Every size×size grid, best first, in the page's own pixels. Grids that run out of the photo are marked."""
     grey, found, close_looks = page.pixels(WORKING_SIDE), list[Grid](), 0
@@ -65,6 +70,8 @@ def find_page_grids(page: Page, size: int) -> list[Grid]:
         crossings, zoom = find_crossings(small), np.divide(grey.shape, small.shape)[::-1]
         crossings = crossings._replace(points=(crossings.points + 0.5) * zoom - 0.5)
         for lattice in sorted(find_lattices(crossings), key=lambda lattice: -len(lattice.nodes)):
+            if any(grid.quality > _CLEAR and _covers(grid, crossings.points[lattice.members]) for grid in found):
+                continue
             grids = _grids(crossings, [lattice], size, grey)
             middle = crossings.points[lattice.members].mean(0)
             settled = any(

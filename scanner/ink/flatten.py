@@ -35,16 +35,18 @@ def shrunk(pixels: Pixels, longest: int) -> Pixels:
     return cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR if share > 0.7 else cv2.INTER_AREA)
 
 
-def sampled_for(page: Page, zoom: float, mode: Mode = "L") -> Pixels:
+def sampled_for(page: Page, zoom: float, mode: Mode = "L", coarsest: float = _COARSEST) -> Pixels:
     """The page at a size from which a warp can draw it at `zoom` times its own, neither soft nor jagged."""
     needed = max(page.size) * zoom
-    photo = page.pixels(math.ceil(needed * _COARSEST), mode)
+    photo = page.pixels(math.ceil(needed * coarsest), mode)
     return shrunk(photo, math.ceil(needed * 1.2)) if max(photo.shape) > needed * _FINEST else photo
 
 
-def flatten(page: Page, grid: Grid, scale: int, margin: float, mode: Mode = "L") -> FlatSheet:
+def flatten(
+    page: Page, grid: Grid, scale: int, margin: float, mode: Mode = "L", coarsest: float = _COARSEST
+) -> FlatSheet:
     """The grid, square and evenly spaced. `scale` times the cells shown must be a multiple of 16."""
-    photo = sampled_for(page, scale / grid.cell_pixels, mode)
+    photo = sampled_for(page, scale / grid.cell_pixels, mode, coarsest)
     side = round(scale * (grid.size + 2 * margin))
     knots = mesh((np.arange(-1, side // _KNOT + 1) + 0.5) * _KNOT / scale - margin)
     coarse = ((grid.locate(knots) + 0.5) * np.divide(photo.shape[1::-1], page.size) - 0.5).astype(np.float32)

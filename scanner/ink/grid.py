@@ -59,7 +59,7 @@ class Grid:
         homography, bends = self._fit
         nearness = np.maximum(0, 1 - np.abs(places.clip(0, self.size)[..., None] - np.arange(self.size + 1)))
         weights = nearness[..., 1, :, None] * nearness[..., 0, None, :]
-        return project(places, homography) + np.tensordot(weights, bends, 2)
+        return project(places, homography) + weights.reshape(*places.shape[:-1], -1) @ bends.reshape(-1, 2)
 
     def scaled(self, factor: Points | float) -> "Grid":
         """The same grid in a resized photo."""

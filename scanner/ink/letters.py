@@ -68,11 +68,12 @@ def word_fits(frames: Floats, words: tuple[str, ...], after_anything: bool = Fal
     symbols, may_step, may_skip, firsts, lasts, lengths = _chains(words)
     paths = np.zeros((len(symbols), len(frames)))
     paths[firsts] = 1
+    step, skip = (np.repeat(may, len(frames), 1) for may in (may_step, may_skip))  # short rows broadcast slowly
     for frame in np.ascontiguousarray(frames.transpose(1, 2, 0), float) + _SLIP:
-        onward = paths.copy()
-        onward[1:] += paths[:-1] * may_step
-        onward[2:] += paths[:-2] * may_skip
-        paths = onward * frame[symbols]
+        stepped, skipped = paths[:-1] * step, paths[:-2] * skip
+        paths[1:] += stepped
+        paths[2:] += skipped
+        paths *= frame.take(symbols, 0)
         if after_anything:
             paths[firsts] = 1
     fits = np.log(paths[lasts] + paths[lasts - 1] + 1e-300).T + _NATS_A_LETTER * lengths + _NATS_A_WORD

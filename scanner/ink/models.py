@@ -21,6 +21,7 @@ def _session(name: str) -> Any:
     options = onnxruntime.SessionOptions()
     # The models are too small to gain from threads, and a batch gives each core its own sheet.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_cpu_mem_arena = False  # each model would keep its own peak
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(MODELS / f"{name}.onnx", options, providers=["CPUExecutionProvider"])
 

@@ -19,7 +19,7 @@ def blur(sheet: FlatSheet) -> float:
             pixels[at - reach : at + reach, start : start + size * sheet.scale]
             for at in start + sheet.scale * np.arange(1, size)
         ]
-        profiles = np.stack(bands).reshape(size - 1, 2 * reach, -1, 8).mean(3, dtype=np.float32)
+        profiles = np.stack(bands).reshape(size - 1, 2 * reach, -1, 32)[..., :8].mean(3, dtype=np.float32)
         depths = np.median(profiles, axis=1) - profiles.min(1)
         widths.append(np.median(depths / (np.abs(np.diff(profiles, axis=1)).max(1) + 1e-3)))
     return float(max(widths)) / sheet.scale

@@ -1,5 +1,6 @@
 """The bytes of a file, or of a file in a zip file, within the limits."""
 
+import hashlib
 import io
 import lzma
 import os
@@ -94,15 +95,20 @@ class Location(NamedTuple):
             with Path(self.path).open("rb") if self.member is None else open_zip(self.path).open(self.member) as file:
                 yield file
 
-    def read(self) -> bytes:
+    @contextmanager
+    def _open_within_limit(self) -> Iterator[IO[bytes]]:
         with self.open() as file:
-            size = (
-                _status(self.path).st_size
-                if self.member is None
-                else open_zip(self.path).getinfo(self.member).file_size
-            )
-            if size > MOST_BYTES:
+            member = self.member and open_zip(self.path).getinfo(self.member)
+            if (member.file_size if member else _status(self.path).st_size) > MOST_BYTES:
                 raise UnreadableFileError(
                     f"the file is larger than {MOST_BYTES // 1_000_000} MB. Split it or save it smaller."
                 )
+            yield file
+
+    def read(self) -> bytes:
+        with self._open_within_limit() as file:
             return file.read() if self.member is None else b"".join(iter(lambda: file.read(1 << 20), b""))
+
+    def sha256(self) -> str:
+        with self._open_within_limit() as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]

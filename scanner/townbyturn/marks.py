@@ -19,7 +19,7 @@ from scanner.townbyturn.rules import CELLS, LINKS
 SCALE, MARGIN = 128, 0.5  # of the flat sheet: pixels a cell, and cells around the grid
 MAP_SCALE = 8  # places a cell in the model's maps
 INK_KINDS = ("road", "cancel", "picture", "cross", "text")
-_CLEAR_LINK = 0.01  # the doubt below which a link gets no second look
+_CLEAR_LINK, _CLEAR_CELL = 0.01, 0.03  # the doubts below which they get no second look
 _HIDDEN_FROM = -3.0  # a score; a covered link must not pass for blank, and open ones reach it on 1 sheet in 1,500
 _FAINTEST_TEXT, _MOST_TEXTS = 0.2, 40  # true writing peaks at about 0.8
 
@@ -58,6 +58,11 @@ def link_crop(half_sheet: Pixels, link: int) -> Pixels:
     return np.ascontiguousarray(half_sheet[y - 40 : y + 40, x - 64 : x + 64])
 
 
+def _on_line(box: TextBox, x: float, y: float) -> bool:
+    cos, sin = math.cos(box.angle), math.sin(box.angle)
+    return abs(x * cos + y * sin) < 0.45 * box.length and abs(y * cos - x * sin) < 0.5 * box.height
+
+
 def _texts(maps: Floats, margin: float) -> list[tuple[TextBox, float]]:
     """Each place near a line of writing predicts its box; the places around a peak vote."""
     heat = sigmoid(maps[0])
@@ -65,15 +70,11 @@ def _texts(maps: Floats, margin: float) -> list[tuple[TextBox, float]]:
     at = (np.arange(len(heat)) + 0.5) / MAP_SCALE - margin
     boxes = maps[1:7].copy()
     boxes[0], boxes[1] = boxes[0] / 4 + at, boxes[1] / 4 + at[:, None]
+    votes = cv2.blur(np.dstack([*(boxes * heat**2), heat**2]), (3, 3), borderType=cv2.BORDER_CONSTANT)
     found: list[tuple[TextBox, float]] = []
     for row, column in sorted(peaks.tolist(), key=lambda peak: -heat[*peak])[:_MOST_TEXTS]:
-        near = slice(max(row - 1, 0), row + 2), slice(max(column - 1, 0), column + 2)
-        votes = heat[near] ** 2
-        x, y, length, height, cos, sin = ((boxes[:, *near] * votes).sum((1, 2)) / votes.sum()).tolist()
-        if not any(
-            (np.abs(box.axes() @ (x - box.x, y - box.y)) < (0.45 * box.length, 0.5 * box.height)).all()
-            for box, _ in found
-        ):
+        x, y, length, height, cos, sin, _ = (votes[row, column] / votes[row, column, -1]).tolist()
+        if not any(_on_line(box, x - box.x, y - box.y) for box, _ in found):
             box = TextBox(x, y, 0.5 * math.exp(length), 0.2 * math.exp(height), math.atan2(sin, cos) / 2)
             found.append((box, float(heat[row, column])))
     return found
@@ -119,6 +120,8 @@ def read_marks(sheet: FlatSheet, seen: Survey) -> Marks:
 
 
 def with_cells_read_closely(sheet: FlatSheet, seen: Survey, marks: Marks) -> Marks:
+    if (marks.word * np.maximum.reduce([1 - marks.word, 1 - marks.picture, marks.struck])).max() < _CLEAR_CELL:
+        return marks
     ink = sheet_input(_halved(sheet))
     lattices = [seen.lattice, *(run_turned("sheet", ink, *symmetry) for symmetry in SYMMETRIES[1::2][1:])]
     return Marks(*marks[:2], *sigmoid(np.mean(lattices, axis=0, dtype=float)[3:, _CELL_YS, _CELL_XS]))

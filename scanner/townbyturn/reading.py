@@ -17,7 +17,9 @@ from scanner.townbyturn.rulings import Rulings
 from scanner.townbyturn.verdict import Verdict, verdict
 
 _WIDE_MARGIN = 1.5  # cells; notes lie within this of the grid
+_FIRST_LOOK = 0.65  # photo pixels a flat pixel that spare a second decoding; the link models need only 0.5
 _SPILL = 0.1  # cells by which the middle of a cell's word may lie outside the grid
+_FAIR_WORDS = 0.9  # the chance below which a closer look is worth decoding the photo again
 _CLEAR_WORDS, _CLEAR_CARD = 0.99, 0.999  # chances that need no closer look
 
 
@@ -32,12 +34,13 @@ def _may_be_mirrored(evidence: Evidence) -> bool:
 
 def read_map(page: Page, grid: Grid, card: Card | None, deck: Deck) -> tuple[Evidence, Verdict]:
     """How the links are read never depends on `card` or `deck`."""
-    sheet = flatten(page, grid, SCALE, MARGIN)
+    sheet = flatten(page, grid, SCALE, MARGIN, coarsest=_FIRST_LOOK)
     seen = survey(sheet)
     texts = [(box, strength) for box, strength in seen.texts if _in_grid(box)]
     evidence = Evidence(grid, read_marks(sheet, seen), read_writings(sheet, texts), blur(sheet))
     judged = verdict(evidence, Rulings(), card, deck)
     if judged.word_confidence < _CLEAR_WORDS or judged.card_confidence < _CLEAR_CARD:
+        sheet = sheet if judged.word_confidence > _FAIR_WORDS else flatten(page, grid, SCALE, MARGIN)
         marks, writings = (
             with_cells_read_closely(sheet, seen, evidence.marks),
             read_writings(sheet, texts, closely=True),

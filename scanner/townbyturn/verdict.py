@@ -87,12 +87,11 @@ def verdict(evidence: Evidence, rulings: Rulings, card: Card | None = None, deck
         town, find_doubts(evidence, best, links, town, rulings), lambda town: score(town, played).passes
     )
     confidence = best.weight * stakes.holds
-    candidates = [asking.about_doubt(doubt, weight, town, best.card, links) for doubt, weight in stakes.weights.items()]
-    questions += _weightiest(candidates + _about_rivals(best.card, best, hypotheses[1:]), 1 - confidence)
-    if (
-        confidence < SURE and not questions and "photo" not in rulings.accepted
-    ):  # so many small doubts that none could be weighed
-        questions.append(asking.about_everything())
+    if confidence < SURE:
+        doubts = [asking.about_doubt(doubt, weight, town, played, links) for doubt, weight in stakes.weights.items()]
+        questions += _weightiest(doubts + _about_rivals(played, best, hypotheses[1:]), 1 - confidence)
+        if not questions and "photo" not in rulings.accepted:  # so many small doubts that none could be weighed
+            questions.append(asking.about_everything())
     word_confidence = max(best.placings.values()) - sum(
         w for d, w in stakes.weights.items() if d.cause in ("bare", "struck")
     )

@@ -34,10 +34,11 @@ def _pieces(cells: int, ways: tuple[int, int]) -> int:
 
 
 def _spanning_tree(cells: set[Cell], roads: Collection[Link]) -> frozenset[Link]:
-    tree: list[Link] = []
+    tree, pieces = [], {cell: {cell} for cell in cells}
     for link in sorted(LINKS, key=lambda link: link not in roads):
-        if cells.issuperset(link) and link.second not in Graph(tree).network(link.first):
+        if cells.issuperset(link) and link.second not in pieces[link.first]:
             tree.append(link)
+            pieces |= dict.fromkeys(joined := pieces[link.first] | pieces[link.second], joined)
     return frozenset(tree)
 
 
@@ -64,6 +65,8 @@ def shortest_network(
             cells = base + sum(extra)
             if _pieces(cells, anywhere) == 1 and (pieces := _pieces(cells, drawn)) < fewest:
                 best, fewest = cells, pieces
+                if fewest == floor:
+                    break
     return None if best is None else _spanning_tree({cell for cell in CELLS if _BIT[cell] & best}, roads)
 
 

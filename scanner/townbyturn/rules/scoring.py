@@ -1,9 +1,11 @@
 """The three checks. Nothing else in the product knows how to score."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from scanner.graph import Graph
 from scanner.townbyturn.rules.cards import Card
+from scanner.townbyturn.rules.cells import Link
 from scanner.townbyturn.rules.town import TownMap
 from scanner.wording import counted, listed
 
@@ -40,9 +42,10 @@ def _landmarks(town: TownMap, card: Card) -> Check:
     return Check(not faults, "; ".join(faults) or "all four are drawn once, each in its own cell")
 
 
-def _connections(town: TownMap, card: Card) -> Check:
+@lru_cache(64)  # weighing doubts about landmarks asks this again and again
+def _connections(roads: frozenset[Link], card: Card) -> Check:
     stops = sorted(card.stops)
-    networks = Graph(town.roads).networks(stops)
+    networks = Graph(roads).networks(stops)
     if len(networks) == 1:
         return Check(True, f"one network joins {listed(stops)}")
     main = max(networks, key=lambda network: (len(network.intersection(stops)), len(network)))
@@ -67,5 +70,5 @@ def _careful_route(town: TownMap, card: Card, connected: bool) -> Check:
 
 
 def score(town: TownMap, card: Card) -> Score:
-    connections = _connections(town, card)
+    connections = _connections(town.roads, card)
     return Score(_landmarks(town, card), connections, _careful_route(town, card, connections.passed))
