@@ -1,5 +1,6 @@
 """Run jobs on all cores. A worker that dies or hangs costs only the job that it was on."""
 
+import gc
 import os
 import signal
 import threading
@@ -36,6 +37,7 @@ def _prepare_worker(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
+    gc.set_threshold(50_000)  # reading a sheet makes many small objects, and hardly any cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=follow_parent, daemon=True).start()
 

@@ -111,4 +111,4 @@ class Location(NamedTuple):
 
     def sha256(self) -> str:
         with self._open_within_limit() as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
