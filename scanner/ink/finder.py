@@ -1,6 +1,7 @@
 """Find every grid of a given size on a page. Nothing here knows any game."""
 
 from dataclasses import replace
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -17,6 +18,7 @@ WORKING_SIDE = 1000  # pixels; a quarter of a 12-megapixel photo, which JPEG dec
 _LOOKS = (448, 896, 256)  # pixels on the longer side: the usual look, one for small grids, one for blurred ones
 _CLEAR = 0.9  # the quality that needs no closer look
 _CLOSE_SIDE, _MOST_CLOSE_LOOKS = 384, 4  # pixels; a count
+_CLOSE_LATTICES = 3  # in a close look, where the subject fills the view
 _MISPLACED = 0.3  # cells by which a finger may miss a corner
 _SMALL_CELL = 20  # pixels; below this, crossings are placed too coarsely
 
@@ -54,7 +56,9 @@ def _look_closer(grey: Pixels, lattice: Lattice, size: int) -> list[Grid]:
     points = project(seen.points, to_photo)
     inside = ((points > -4) & (points < np.add(grey.shape[::-1], 4))).all(1)
     crossings = Crossings(points[inside], *(chances[inside] for chances in seen[1:]))
-    return _grids(crossings, [*find_lattices(crossings), *between_corners(crossings, size)], size, grey)
+    return _grids(
+        crossings, [*islice(find_lattices(crossings), _CLOSE_LATTICES), *between_corners(crossings, size)], size, grey
+    )
 
 
 def _covers(grid: Grid, points: Points) -> bool:

@@ -13,7 +13,7 @@ from scanner.ink.crossings import Crossings
 from scanner.ink.grid import Grid, mesh, project
 
 _REACH = 0.3  # cells from where a crossing is expected; a road's crossing of a line is 0.5 away
-_MOST_SEEDS, _MOST_CORNERS = 24, 6  # these bound the time spent on clutter
+_MOST_SEEDS, _MOST_CORNERS = 16, 6  # these bound the time spent on clutter
 _UNEVEN = 0.05  # of a side: how far a freehand or curled grid usually strays from an even one
 _WIDEST = 30  # cells from the seed
 _MOST_STRAYS = 0.35  # crossings inside a grid that are not its own, as a share of those that are
@@ -68,7 +68,7 @@ def _grown(crossings: Crossings, lattice: Lattice) -> Lattice:
     for _ in range(_WIDEST):
         places = project(crossings.points, np.linalg.pinv(lattice.homography))
         nodes = np.rint(places)
-        apart = np.abs(nodes[:, None] - lattice.nodes).max(-1)
+        apart = np.maximum(*(np.abs(nodes[:, axis, None] - lattice.nodes[:, axis]) for axis in (0, 1)))
         beside = apart == 1
         bends = beside @ (places[lattice.members] - lattice.nodes) / np.maximum(beside.sum(1, keepdims=True), 1)
         miss = np.hypot(*(places - nodes - 0.7 * bends).T)

@@ -39,7 +39,10 @@ _ADVICE = """No phone has joined yet. Things to try:
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        # asyncio leaves this off for a socket that it did not make, and each answer would then wait 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
     except (OSError, UnicodeError) as error:
         raise TownscanError(
             f"Nothing can be served at {host}, port {port} ({error}). "
