@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 import scanner
+from scanner.ink.finder import _best_apart
 from scanner.squaretown import scan_board
 from tests.samples import ANSWERS, MAPS
 
@@ -39,3 +40,8 @@ def test_a_freehand_grid_is_found_in_a_tilted_photo():
 def test_odd_pictures_hold_no_map_and_no_board(shape):
     noise = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
     assert scanner.score_photo(noise).status == scan_board(noise).status == "no-map"
+
+
+def test_a_grid_that_is_seen_twice_is_reported_once():
+    (grid,) = scanner.find_grids(MAPS["map-3"])
+    assert _best_apart([grid, grid.scaled(1.0)]) == [grid]

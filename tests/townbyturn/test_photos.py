@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 import scanner
 from calibration.generator.clear import clear_town, plan_of, scanned
 from calibration.generator.library import Library
+from scanner.archive.measure import mark
 from scanner.intake.sources import open_page
 from scanner.townbyturn.freezing import freeze, thaw
 from scanner.townbyturn.rules import Card, TownMap, best_network, printed_deck
@@ -53,6 +54,12 @@ def test_turning_rescaling_and_recompressing_never_give_another_sure_result(name
     record = scanner.score_photo(saved(photo, quality=quality)).to_dict()
     right = (record["card"], record["checks"]) == (ANSWERS[name]["card"], ANSWERS[name]["checks"])
     assert right or (record["status"] != "sure" and quality < 50)
+
+
+def test_a_map_that_is_not_found_does_not_take_its_neighbours_record(results):
+    record = results["map-1"].to_dict() | {"file": "a.jpg"}
+    there = record | {"corners": np.add(record["corners"], 2000).tolist()}
+    assert [one.right for one in mark([there, record], [record])] == [False, True]
 
 
 def test_a_mirrored_photo_is_read_by_its_words():
