@@ -138,7 +138,7 @@ def serve_review(results: Path, port: int, new: bool, deck: Deck) -> None:
     print(f"{url}\nOpen that in a browser. Answers are saved at once; Ctrl-C stops the server.", flush=True)
     if sys.stdout.isatty():
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    review.changed()  # the last session may have been killed before its export
+    review.changed()  # the last run may have been killed before its export
     _run(Guard(application(key, "review.html", review.routes()), key), listener)
     if problem := review.close():
         raise TownscanError(problem)

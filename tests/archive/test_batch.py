@@ -9,6 +9,7 @@ import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -39,8 +40,8 @@ def club(tmp_path):
 def many(tmp_path):
     """Files that differ in a trailing byte, so that each has to be read."""
     (folder := tmp_path / "many").mkdir()
-    for number in range(90):
-        (folder / f"{number:02}.jpg").write_bytes(MAPS["map-2"].read_bytes() + bytes([number]))
+    for number in range(200):
+        (folder / f"{number:03}.jpg").write_bytes(MAPS["map-2"].read_bytes() + bytes([number]))
     return folder
 
 
@@ -104,16 +105,17 @@ def test_a_chat_copy_is_raised_as_a_retake(club):
 @pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
 def test_a_killed_run_carries_on_and_has_each_sheet_once(many, tmp_path, how):
     command, store = [*COMMAND, "batch", many, "--out", tmp_path / "r.jsonl", "--jobs", "1"], tmp_path / "r.townscan"
-    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as first:
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits it as ignored
+    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=heed_ctrl_c) as first:
         while not stored_count(store) and first.poll() is None:
             time.sleep(0.01)
         os.killpg(first.pid, signal.Signals[how])
         assert b"Traceback" not in first.stderr.read()
-    assert 0 < (kept := stored_count(store)) < 90
+    assert 0 < (kept := stored_count(store)) < 200
     again = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert f"{90 - kept} file" in again.stderr
+    assert f"{200 - kept} file" in again.stderr
     assert [(Path(r["file"]).stem, r["score"]) for r in lines(tmp_path / "r.jsonl")] == [
-        (f"{n:02}", 2) for n in range(90)
+        (f"{n:03}", 2) for n in range(200)
     ]
 
 
@@ -131,7 +133,7 @@ def test_a_full_disk_is_explained_and_loses_nothing(many, tmp_path):
     assert (full.returncode, len(full.stderr.splitlines())) == (1, 1)
     assert "free space" in full.stderr
     subprocess.run(command, capture_output=True, check=True)
-    assert len(lines(tmp_path / "r.jsonl")) == stored_count(tmp_path / "r.townscan") == 90
+    assert len(lines(tmp_path / "r.jsonl")) == stored_count(tmp_path / "r.townscan") == 200
 
 
 def test_two_runs_on_one_output_do_not_corrupt_it(club, tmp_path):
