@@ -45,7 +45,8 @@ def test_three_maps_from_the_deal_to_the_total(night, visit, inspect):
     expect(page.get_by_label("Question about B2-B3")).to_be_visible()
     inspect(page, "question")
     tap(page, "Yes")
-    heading(other_phone, "3 of 3")
+    heading(page, "3 of 3")
+    expect(other_phone.get_by_role("listitem").filter(has_text="Map 2: 3")).to_be_visible()
 
     address = night.url
     night.restart()
