@@ -1,34 +1,10 @@
-"""Convolutions that train quickly on a CPU.
-
-PyTorch's CPU kernels for a convolution's gradients run at a third of the speed of its forward kernel,
-or less, on Arm. Both gradients are convolutions themselves, so they go through the forward kernel here.
-"""
-
-from typing import Any
+"""The layers that the models are made of."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-
-def _convolve(inputs: Tensor, kernels: Tensor, padding: tuple[int, int]) -> Tensor:
-    inputs, kernels = (tensor.contiguous(memory_format=torch.channels_last) for tensor in (inputs, kernels))
-    return functional.conv2d(inputs, kernels, padding=padding)
-
-
-class _SameSizeConvolution(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, inputs: Tensor, kernels: Tensor, padding: tuple[int, int]) -> Tensor:
-        ctx.save_for_backward(inputs, kernels)
-        ctx.padding = padding
-        return _convolve(inputs, kernels, padding)
-
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None]:
-        (inputs, kernels), (gradient,) = ctx.saved_tensors, gradients
-        to_inputs = _convolve(gradient, kernels.flip(2, 3).transpose(0, 1), ctx.padding)
-        to_kernels = _convolve(inputs.transpose(0, 1), gradient.transpose(0, 1), ctx.padding).transpose(0, 1)
-        return to_inputs, to_kernels, None
+from calibration.training.kernels import FACTORS, convolve, multiply
 
 
 class Conv(nn.Module):
@@ -62,9 +38,9 @@ class Conv(nn.Module):
         if not self.training:
             mixed = functional.conv2d(inputs, kernels, stride=self.stride, padding=self.padding)
         elif self.stride == (1, 1) and self.kernel != (1, 1):
-            mixed = _SameSizeConvolution.apply(inputs, kernels, self.padding)  # type: ignore[no-untyped-call]
+            mixed = convolve(inputs, kernels)
         else:
-            mixed = functional.linear(self._patches(inputs), self.matrix).permute(0, 3, 1, 2)
+            mixed = multiply(self._patches(inputs.to(FACTORS)), self.matrix).permute(0, 3, 1, 2)
         normal = self.norm(mixed)
         return torch.relu_(normal + inputs if self.residual else normal)
 

@@ -37,12 +37,18 @@ def test_a_model_trains_resumes_and_exports(cache, name):
     assert np.abs(exported - own).mean() < 0.2 * own.std()
 
 
-def test_the_quick_gradients_equal_pytorchs_own():
-    layer, picture = Conv(3, 4), torch.rand(2, 3, 8, 8, requires_grad=True)
-    kernels = layer.matrix.view(4, 3, 3, 3).permute(0, 3, 1, 2)
-    plain = layer.norm(torch.nn.functional.conv2d(picture, kernels, padding=1)).relu()
+@pytest.mark.parametrize(
+    ("kernel", "stride"),
+    [((3, 3), (1, 1)), ((1, 3), (1, 1)), ((1, 1), (1, 1)), ((2, 1), (2, 1)), ((6, 6), (4, 4))],
+)
+def test_the_quick_gradients_equal_pytorchs_own(kernel, stride):
+    torch.manual_seed(0)
+    layer, picture = Conv(3, 4, kernel, stride), torch.randn(2, 3, 12, 20, requires_grad=True)
+    kernels = layer.matrix.view(4, *kernel, 3).permute(0, 3, 1, 2)
+    plain = layer.norm(torch.nn.functional.conv2d(picture, kernels, stride=stride, padding=layer.padding)).relu()
     ours, theirs = (torch.autograd.grad(out.pow(3).sum(), (picture, layer.matrix)) for out in (layer(picture), plain))
-    assert all(torch.allclose(one, other, atol=1e-2) for one, other in zip(ours, theirs, strict=True))
+    for one, other in zip(ours, theirs, strict=True):
+        assert (one - other).norm() < 0.03 * other.norm()  # bfloat16 keeps 8 bits of each factor
 
 
 def test_the_shipped_models_are_all_there_and_small():
