@@ -41,7 +41,11 @@ def test_a_model_trains_resumes_and_exports(cache, name):
     ("kernel", "stride"),
     [((3, 3), (1, 1)), ((1, 3), (1, 1)), ((1, 1), (1, 1)), ((2, 1), (2, 1)), ((6, 6), (4, 4))],
 )
-def test_the_quick_gradients_equal_pytorchs_own(kernel, stride):
+@pytest.mark.parametrize("exact", [True, False])
+def test_the_quick_gradients_equal_pytorchs_own(kernel, stride, exact, monkeypatch):
+    if exact:
+        for module in ("kernels", "layers"):
+            monkeypatch.setattr(f"calibration.training.{module}.FACTORS", torch.float32)
     torch.manual_seed(0)
     layer, picture = Conv(3, 4, kernel, stride), torch.randn(2, 3, 12, 20, requires_grad=True)
     kernels = layer.matrix.view(4, *kernel, 3).permute(0, 3, 1, 2)
@@ -49,6 +53,7 @@ def test_the_quick_gradients_equal_pytorchs_own(kernel, stride):
     ours, theirs = (torch.autograd.grad(out.pow(3).sum(), (picture, layer.matrix)) for out in (layer(picture), plain))
     for one, other in zip(ours, theirs, strict=True):
         assert (one - other).norm() < 0.03 * other.norm()  # bfloat16 keeps 8 bits of each factor
+        assert not exact or torch.allclose(one, other, atol=1e-2)
 
 
 def test_the_shipped_models_are_all_there_and_small():
