@@ -1,6 +1,7 @@
 """`python -m calibration`: train the models, compose labelled photos, and measure accuracy and speed."""
 
 import os
+import shutil
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from scanner.package import MODELS
 from scanner.threads import use_one_thread
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -22,8 +24,11 @@ def train(
     work: Annotated[Path, Option(help="For examples and checkpoints; a second run carries on from them.")] = Path(
         "work"
     ),
-    models: Annotated[Path, Option(help="Where the trained models go.")] = ROOT / "scanner/models",
+    models: Annotated[Path, Option(help="Where the trained models go.")] = MODELS,
     share: Annotated[float, Option(min=0, max=1, help="Of the usual examples and steps, for a trial.")] = 1,
+    start: Annotated[
+        Path | None, Option(exists=True, file_okay=False, help="Go on from the models in this folder.")
+    ] = None,
 ) -> None:
     """Draw the examples, train the models on two cores, and export them."""
     os.environ.setdefault(
@@ -36,11 +41,14 @@ def train(
     if strange := set(only or ()) - set(TASKS):
         raise typer.BadParameter(f"{min(strange)} is none of {', '.join(TASKS)}.")
     shards = [(kind, number) for kind, count in SHARDS.items() for number in range(max(1, round(count * share)))]
+    if only and "sheet" not in only:  # the close model learns from this one's doubts
+        work.mkdir(parents=True, exist_ok=True)
+        shutil.copy(MODELS / "sheet.onnx", work)
     with ProcessPoolExecutor() as pool:
         for drawn in [pool.submit(draw_shard, kind, number, data, work) for kind, number in shards]:
             drawn.result()
         queues = [[name for name in queue if name in (only or TASKS)] for queue in QUEUES]
-        for trained in [pool.submit(train_models, queue, work, models, share) for queue in queues]:
+        for trained in [pool.submit(train_models, queue, work, models, share, start) for queue in queues]:
             trained.result()
 
 

@@ -13,16 +13,17 @@ from scanner.ink.flatten import flatten
 from scanner.ink.models import FITTED
 from scanner.package import MODELS
 from scanner.townbyturn.identify import Identifier
-from scanner.townbyturn.marks import MARGIN, SCALE, link_chances, link_scores, survey
+from scanner.townbyturn.marks import MARGIN, SCALE, link_chances, link_scores, roles_of_links, survey
+from scanner.townbyturn.network import ROLES
 from scanner.townbyturn.result import Reading
 from scanner.townbyturn.rules import LINKS, Cell, Landmark, find_card, printed_deck
 
 LINK_VALUES = {
     "sheet_alone": "the weight of the sheet model's scores, on a link that it alone has read",
     "sheet_share": "their weight on a link that had a second look",
-    "link_share": "the weight of the link model's scores there",
-    "road_bias": "log odds for a road, as real maps have more or fewer than training's",
-    "cancelled_bias": "the same for a cancelled link",
+    "close_share": "the weight of the close model's scores there",
+    "cancelled_bias": "log odds for a cancelled link, as real maps have more or fewer than training's",
+    **{f"{role}_bias": f"the same for a {role} road: see `scanner.townbyturn.network`" for role in ROLES},
 }
 WORD_VALUES = {
     "trust": "the weight of the letter reader's log odds",
@@ -65,16 +66,19 @@ def _descend(names: list[str], loss: Callable[[], float], steps: tuple[float, ..
 
 
 def _link_loss(sheets: list[Sheet]) -> Callable[[], float]:
-    scores, truths = [], []
+    scores, roles, truths = [], [], []
     for answer, reading in sheets:
         flat = flatten(reading.photo.copy(), reading.evidence.grid, SCALE, MARGIN)
-        scores.append(link_scores(flat, survey(flat)))
+        scores.append(link_scores(flat, surveyed := survey(flat)))
+        roles += roles_of_links(surveyed, *scores[-1])
         states = {name: state for state, field in ((1, "roads"), (2, "cancelled")) for name in answer[field]}
         seen = {reading.verdict.pose.seen_link(link): states.get(str(link), 0) for link in LINKS}
         truths += [seen[link] for link in LINKS]
     first, second = np.concatenate(scores, axis=1)
     shown = first[:, 3] < 0
-    return lambda: -float(np.log(link_chances(first, second)[np.arange(len(truths)), truths] + 1e-6)[shown].sum())
+    return lambda: (
+        -float(np.log(link_chances(first, second, roles)[np.arange(len(truths)), truths] + 1e-6)[shown].sum())
+    )
 
 
 def _word_surprise(sheet: Sheet) -> float:
@@ -99,7 +103,7 @@ def fit_values(sheets: list[Sheet]) -> Iterator[str]:
         for answer, reading in sheets
         if np.abs(reading.grid.corners - answer["corners"]).max() < 0.5 * reading.grid.cell_pixels
     ]
-    yield f"links: {_descend(list(LINK_VALUES), _link_loss(sheets), (0.2, 0.1, 0.05, 0.05, 0.02))}"
+    yield f"links: {_descend(list(LINK_VALUES), _link_loss(sheets), (0.4, 0.2, 0.1, 0.05, 0.05, 0.02))}"
     yield f"words: {_descend(list(WORD_VALUES), _word_loss(sheets), (0.8, 0.4))}"
     values = {name: float(f"{FITTED[name]:.3g}") for name in LINK_VALUES | WORD_VALUES}
     (MODELS / "calibration.json").write_text(json.dumps(values, indent=1) + "\n", "utf-8")

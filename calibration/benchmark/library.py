@@ -13,8 +13,8 @@ _STAGES = {
     "join them into grids": ("find_lattices", "grids_in"),
     "flatten": ("flatten",),
     "sheet model": ("survey",),
-    "link model": ("link_scores",),
-    "second look at cells": ("with_cells_read_closely",),
+    "second look at links": ("link_scores",),
+    "second look at cells": ("look_closer",),
     "read words": ("read_writings", "with_mirror_images"),
     "verdict": ("verdict",),
 }

@@ -12,6 +12,7 @@ from scanner.arrays import Points
 
 _STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))  # towards the top, right, bottom and left
 _CLEARANCE = 0.22  # between squares that are not joined
+_AT_EDGE = 1.1  # a track ends with its first square this near the page's edge, or which one is the exit would be open
 
 
 class Track(NamedTuple):
@@ -104,9 +105,9 @@ def _free_track(rng: Rng) -> Track | None:
     def walk(start: int, goal: Points, steps: int, to_edge: bool) -> bool:
         square, sway = start, rng.normal(0, 0.7)
         for _ in range(steps):
-            away = math.dist(squares[square].mean(0), goal)
-            if to_edge and away < 0.62:
-                return square != start
+            away = math.dist(centre := squares[square].mean(0), goal)
+            if to_edge and min(*centre, *(page - centre)) < _AT_EDGE:
+                return square != start and away < 1
             sway = 0.75 * sway + rng.normal(0, 0.45)
             turns = {side: heading(square, side, goal) + sway * min(1, max(0, away - 2) / 2) for side in range(4)}
             for side in sorted(turns, key=lambda side: abs(turns[side]) + 0.7 * (side != 0))[:2]:

@@ -11,7 +11,7 @@ from calibration.generator.photo import photograph
 from calibration.generator.plan import training_plan
 from calibration.generator.strokes import Rng, chance, pick
 from calibration.generator.town import draw_town
-from calibration.training.examples import LONGEST_TEXT, Examples, training_strip
+from calibration.training.examples import LONGEST_TEXT, Examples, add_strip
 from scanner.ink.alphabet import NOT_TEXT
 
 BOARD_SHAPE = (640, 480)
@@ -46,8 +46,7 @@ def board_examples(rng: Rng, library: Library, count: int) -> Examples:
                     x, y = box.axes()[1] * height * pick(rng, (-0.65, 0.65)) + box[:2]
                     text, box = NOT_TEXT, box._replace(x=x, y=y)
                 if len(text) <= LONGEST_TEXT:
-                    examples["strip"].append(training_strip(photo.pixels, photo.locate, box))
-                    examples["label"].append(np.array(text, f"S{LONGEST_TEXT}"))
+                    add_strip(examples, photo.pixels, photo.locate, box, text)
         examples["photo"].append(cv2.resize(photo.pixels, BOARD_SHAPE[::-1], interpolation=cv2.INTER_AREA))
         examples["squares"].append(squares)
         examples["links"].append(links)

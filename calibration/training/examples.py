@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
 
@@ -24,11 +25,12 @@ from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, TextBox, cut_strip
 from scanner.townbyturn.rules.cells import CELLS, LINKS
 
 Examples: TypeAlias = dict[str, list[NDArray[np.generic]]]
+Sampler: TypeAlias = Callable[[Rng], list[Floats]]
 
 BUSY = 2.5  # rare habits are this much commoner in training than in life
 PHOTO_SHAPE = (336, 448)
 MOST_CROSSINGS = 200
-STRIP_SHAPE = (44, 160)  # a strip with room around it, for jitter
+STRIP_SHAPE = (64, 192)  # a strip with room around it, for framing it badly
 LONGEST_TEXT = 16
 _DRAWN_SCALE, _SHEET_SIDE, _MAP_SIDE = 128, 320, 40  # pixels a cell; pixels of the net's input and of its maps
 INK_ROLES = (Role.ROAD, Role.CANCEL, Role.PICTURE, Role.CROSS, Role.TEXT)
@@ -108,9 +110,12 @@ def retoned(rng: Rng, grey: Pixels) -> Pixels:
     return cv2.LUT(grey, (255 * np.linspace(0, 1, 256) ** log_uniform(rng, 0.65, 1.5)).round().astype(np.uint8))
 
 
-def training_strip(grey: Pixels, mapping: Mapping, box: TextBox) -> Pixels:
+def add_strip(examples: Examples, grey: Pixels, mapping: Mapping, box: TextBox, text: str) -> None:
     height, width = STRIP_SHAPE
-    return cut_strip(grey, mapping(box.window((width / STRIP_WIDTH, height / STRIP_HEIGHT))), STRIP_SHAPE)
+    window = box.window((width / STRIP_WIDTH, height / STRIP_HEIGHT))
+    examples["strip"].append(cut_strip(grey, mapping(window), STRIP_SHAPE))
+    examples["window"].append(np.array(box.window_size()))
+    examples["label"].append(np.array(text, f"S{LONGEST_TEXT}"))
 
 
 def sheet_examples(rng: Rng, library: Library, count: int) -> Examples:
@@ -145,8 +150,7 @@ def sheet_examples(rng: Rng, library: Library, count: int) -> Examples:
                 and len(text) <= LONGEST_TEXT
                 and chance(rng, {1: 0.09, 2: 0.4}.get(len(text), 1) + (text == NOT_TEXT))
             ):
-                examples["strip"].append(training_strip(flat.grey, flat.mapping, box))
-                examples["label"].append(np.array(text, f"S{LONGEST_TEXT}"))
+                add_strip(examples, flat.grey, flat.mapping, box, text)
     return examples
 
 

@@ -1,5 +1,6 @@
 """Train one model on one core, with checkpoints."""
 
+import shutil
 import time
 from collections import Counter
 from pathlib import Path
@@ -8,21 +9,30 @@ import numpy as np
 import torch
 from torch import nn
 
+from calibration.training.examples import Sampler
 from calibration.training.export import export
 from calibration.training.muon import Muon
 from calibration.training.tasks import TASKS
+from calibration.training.warm_start import warm_start
 
 _MATRIX_RATE, _OTHER_RATE = 0.012, 0.004
 _WARM_UP, _COOL_DOWN = 100, 0.6  # steps; share of the run
 _CHECKPOINT_EVERY = 250  # steps
 
 
-def fit(name: str, cache: Path, steps: int) -> nn.Module:
-    """Carries on from the checkpoint in `cache`, if there is one."""
+def _batch(sample: Sampler, size: int, seed: int) -> list[torch.Tensor]:
+    rng = np.random.default_rng(seed)
+    return [torch.from_numpy(np.stack(part)).float() for part in zip(*(sample(rng) for _ in range(size)), strict=True)]
+
+
+def fit(name: str, cache: Path, steps: int, start: Path | None = None) -> nn.Module:
+    """Carries on from the checkpoint in `cache`, if there is one, or else from the model in the folder `start`."""
     task, checkpoint = TASKS[name], cache / f"{name}.pt"
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    net = task.net()
+    net, sample = task.net(), task.sampler(cache)
+    if start and not checkpoint.exists():
+        warm_start(net, start / f"{name}.onnx", _batch(sample, 4 * task.batch, 0)[0])
     matrices, others = (
         [p for key, p in net.named_parameters() if key.endswith("matrix") == wanted] for wanted in (True, False)
     )
@@ -33,13 +43,9 @@ def fit(name: str, cache: Path, steps: int) -> nn.Module:
         done, states = torch.load(checkpoint)
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
-    sample, totals, started = task.sampler(cache), Counter[str](), time.monotonic()
+    totals, started = Counter[str](), time.monotonic()
     for step in range(done + 1, steps + 1):
-        rng = np.random.default_rng(step)
-        inputs, *truth = (
-            torch.from_numpy(np.stack(column)).float()
-            for column in zip(*(sample(rng) for _ in range(task.batch)), strict=True)
-        )
+        inputs, *truth = _batch(sample, task.batch, step)
         losses = task.losses(net(inputs), *truth)
         torch.autograd.backward(sum(losses.values(), torch.zeros(())))
         pace = min(1, step / _WARM_UP, (steps - step + 1) / (_COOL_DOWN * steps))
@@ -58,7 +64,8 @@ def fit(name: str, cache: Path, steps: int) -> nn.Module:
     return net
 
 
-def train_models(names: list[str], cache: Path, folder: Path, share: float = 1) -> None:
+def train_models(names: list[str], cache: Path, folder: Path, share: float = 1, start: Path | None = None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name in names:
-        export(name, fit(name, cache, max(1, round(TASKS[name].steps * share))), cache, folder)
+        export(name, fit(name, cache, max(1, round(TASKS[name].steps * share)), start), cache, cache)
+        shutil.copy(cache / f"{name}.onnx", folder)

@@ -50,28 +50,32 @@ class SheetNet(nn.Module):
         return self.lattice(self.think(around)), self.maps(self.rise_again(sixteenth, eighth))
 
 
-class LinkNet(nn.Module):
-    """A second opinion on one link, from a finer look: see `scanner.townbyturn.marks`."""
+class CloseNet(nn.Module):
+    """A second opinion on one link or cell, from a finer look: see `scanner.townbyturn.marks`."""
 
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
             Conv(2, 16, (4, 4), (2, 2)),
             stage(16, 40, 2),
-            stage(40, 64, 3),
-            stage(64, 96, 2),
+            stage(40, 64, 4),
+            stage(64, 96, 3),
             Conv(96, 24, (1, 1)),
             Conv(24, 96, (5, 8), (5, 8)),
-            Head(96, 4),
+            Head(96, 8),
         )
+        self.rise, self.maps = Rise(96, 64), Head(64, 12)
+        nn.init.constant_(self.maps.bias[:1], -3)
 
-    def forward(self, crops: Tensor) -> Tensor:
-        scores: Tensor = self.layers(crops)
-        return scores[:, :, 0, 0]
+    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
+        half, quarter, eighth, sixteenth, narrow, gather, head = self.layers
+        fine = eighth(quarter(half(crops)))
+        coarse = sixteenth(fine)
+        return head(gather(narrow(coarse)))[:, :, 0, 0], self.maps(self.rise(coarse, fine))
 
 
 class LetterNet(nn.Module):
-    """A line of writing as 32 frames of letter scores: see `scanner.ink.letters`."""
+    """A line of writing as 32 frames of letter scores, and a better frame for it: see `scanner.ink.letters`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -83,7 +87,11 @@ class LetterNet(nn.Module):
             *(Conv(128, 128, (1, 3), residual=True) for _ in range(3)),
             Head(128, len(SYMBOLS)),
         )
+        self.last = Conv(128, 128, (1, 3), residual=True)
+        self.framing = nn.Sequential(Conv(128, 32, (1, 2), (1, 2)), Conv(32, 64, (1, 16), (1, 16)), Head(64, 5))
 
-    def forward(self, strips: Tensor) -> Tensor:
-        scores: Tensor = self.layers(strips)
-        return scores[:, :, 0].transpose(1, 2)
+    def forward(self, strips: Tensor) -> tuple[Tensor, Tensor]:
+        *trunk, head = self.layers
+        for layer in trunk:
+            strips = layer(strips)
+        return head(self.last(strips))[:, :, 0].transpose(1, 2), self.framing(strips)[:, :, 0, 0] / 4

@@ -8,23 +8,20 @@ from typing import TypeAlias
 
 import cv2
 import numpy as np
-import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from calibration.generator.ink import noise
 from calibration.generator.strokes import Rng, chance, log_uniform, pick, rotation
-from calibration.training.examples import Shards, retoned
-from calibration.training.hard_links import link_losses, link_sampler
-from calibration.training.nets import LetterNet, LinkNet, MapNet, SheetNet
+from calibration.training.close_task import close_losses, close_sampler
+from calibration.training.examples import Sampler, Shards, retoned
+from calibration.training.letter_task import letter_losses, letter_sampler
+from calibration.training.nets import CloseNet, LetterNet, MapNet, SheetNet
+from calibration.training.sheet_task import sheet_losses, sheet_sampler
 from scanner.arrays import Floats
-from scanner.ink.alphabet import NOT_TEXT, SYMBOLS, spell
 from scanner.ink.crossings import crossing_input
-from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, strip_input
+from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH
 from scanner.ink.track import CORE, board_input
-from scanner.townbyturn.marks import sheet_input
 
-Sampler: TypeAlias = Callable[[Rng], list[Floats]]
 Losses: TypeAlias = dict[str, Tensor]
 _bce = functional.binary_cross_entropy_with_logits
 
@@ -72,73 +69,6 @@ def _crossing_losses(scores: Tensor, truth: Tensor) -> Losses:
     heat = truth[:, :1]
     kinds = _bce(scores[:, 1:], truth[:, 1:] / heat.clamp(min=1e-4), reduction="none")
     return {"heat": 30 * _bce(scores[:, :1], heat), "edges": 10 * (kinds * heat).mean()}
-
-
-def _sheet_sampler(cache: Path) -> Sampler:
-    shards = Shards(list(cache.glob("sheets-*")), "sheet", "lattice", "text", "ink")
-
-    def sample(rng: Rng) -> list[Floats]:
-        arrays = shards.draw(rng)
-        for _ in range(2):  # a mirroring and a transposing, each perhaps, twice over, give all eight symmetries
-            if chance(rng, 0.5):
-                arrays[2][[1, 6]] *= -1
-                arrays = [array[..., ::-1] for array in arrays]
-            if chance(rng, 0.5):
-                arrays[2] = arrays[2][[0, 2, 1, 3, 4, 5, 6]]
-                arrays[2][5] *= -1
-                arrays = [array.swapaxes(-1, -2) for array in arrays]
-        sheet, lattice, text, ink = arrays
-        return [sheet_input(retoned(rng, np.ascontiguousarray(sheet))), lattice, text, ink * np.float32(1 / 255)]
-
-    return sample
-
-
-def _sheet_losses(outputs: tuple[Tensor, Tensor], lattice: Tensor, text: Tensor, ink: Tensor) -> Losses:
-    places, maps = outputs
-    is_link = lattice[:, :3].sum(1)
-    labelled = is_link.amax((1, 2))[:, None, None, None]  # sheets moved to show their margin carry no lattice
-    cells, heat = (slice(None), slice(3, None), slice(1, None, 2), slice(1, None, 2)), text[:, :1]
-    return {
-        "links": -25 * (places[:, :3].log_softmax(1) * lattice[:, :3]).sum(1).mean(),
-        "hidden": 4 * (_bce(places[:, 3], lattice[:, 3], reduction="none") * is_link).mean(),
-        "cells": 6 * (_bce(places[cells], lattice[cells], reduction="none") * labelled).mean(),
-        "heat": 12 * _bce(maps[:, :1], heat),
-        "boxes": 64 * (functional.smooth_l1_loss(maps[:, 1:7], text[:, 1:], reduction="none", beta=0.1) * heat).mean(),
-        "ink": 6 * _bce(maps[:, 7:], ink),
-    }
-
-
-def _letter_sampler(cache: Path) -> Sampler:
-    words, lines = (Shards(list(cache.glob(f"{kind}-*")), "strip", "label") for kind in ("sheets", "boards"))
-    shape = (STRIP_HEIGHT, STRIP_WIDTH)
-    xs, ys = np.meshgrid(*(np.arange(side, dtype=np.float32) - (side - 1) / 2 for side in shape[::-1]))
-
-    def sample(rng: Rng) -> list[Floats]:
-        strip, label = (lines if lines.shards and chance(rng, 0.25) else words).draw(rng)
-        text = label.item().decode()
-        wide, high, lean, slope, right, down = (rng.normal(size=6) * (0.06, 0.09, 0.15, 0.025, 3, 1.5)).tolist()
-        map_x = xs * (1.01 + wide) + ys * lean + (right + 79.5) + noise(rng, shape, 12)
-        map_y = ys * (1.01 + high) + xs * slope + (down + 21.5) + 0.8 * noise(rng, shape, 12)
-        strip = cv2.remap(strip, map_x, map_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        if len(text) > 2 and chance(rng, 0.07):
-            strip, text = cv2.flip(strip, pick(rng, (-1, -1, 0, 1))), NOT_TEXT
-        symbols = [SYMBOLS.index(NOT_TEXT)] if text == NOT_TEXT else spell(text)
-        return [strip_input(retoned(rng, strip)), np.array(symbols + [0] * (16 - len(symbols)))]
-
-    return sample
-
-
-def _letter_losses(scores: Tensor, symbols: Tensor) -> Losses:
-    frames = torch.full((len(scores),), scores.shape[1])
-    loss = functional.ctc_loss(
-        scores.log_softmax(2).transpose(0, 1),
-        symbols.long(),
-        frames,
-        (symbols > 0).sum(1),
-        reduction="sum",
-        zero_infinity=True,
-    )
-    return {"letters": loss / len(scores)}
 
 
 def _board_sampler(cache: Path) -> Sampler:
@@ -189,11 +119,11 @@ def _board_losses(scores: Tensor, truth: Tensor) -> Losses:
 
 
 TASKS = {
-    "board": Task(partial(MapNet, 2, 6), _board_sampler, _board_losses, 12, 9_000, (1, 2, 640, 480)),
+    "board": Task(partial(MapNet, 2, 6), _board_sampler, _board_losses, 12, 11_000, (1, 2, 640, 480)),
     "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 9_000, (1, 1, 352, 448)),
-    "sheet": Task(SheetNet, _sheet_sampler, _sheet_losses, 12, 17_000, (1, 2, 320, 320)),
-    "links": Task(LinkNet, link_sampler, link_losses, 48, 7_500, (2, 2, 80, 128)),
-    "letters": Task(LetterNet, _letter_sampler, _letter_losses, 64, 24_000, (2, 1, STRIP_HEIGHT, STRIP_WIDTH)),
+    "sheet": Task(SheetNet, sheet_sampler, sheet_losses, 12, 17_000, (1, 2, 320, 320)),
+    "close": Task(CloseNet, close_sampler, close_losses, 48, 18_000, (2, 2, 80, 128)),
+    "letters": Task(LetterNet, letter_sampler, letter_losses, 64, 26_000, (2, 1, STRIP_HEIGHT, STRIP_WIDTH)),
 }
-QUEUES = (("sheet", "links"), ("letters", "board", "crossings"))
-"""One for each core. The link model learns from the sheet model's doubts, so it follows it."""
+QUEUES = (("sheet", "close"), ("letters", "board", "crossings"))
+"""One for each core. The close model learns from the sheet model's doubts, so it follows it."""

@@ -18,13 +18,14 @@ _SLIP = 3e-4  # added to every symbol in every frame, so that a misspelling cost
 _NATS_A_LETTER, _NATS_A_WORD = 2.9, 2.0  # how surprising the reader's training texts are
 
 
-def read_strips(strips: Sequence[Pixels]) -> Floats:
-    """N×32×symbols probabilities for N grey strips."""
+def read_strips(strips: Sequence[Pixels]) -> tuple[Floats, Floats]:
+    """For N grey strips: N×32×symbols probabilities, and N framings for `TextBox.reframed`."""
     if not strips:
-        return np.zeros((0, 32, len(SYMBOLS)), np.float32)
-    frames = softmax(run_model("letters", np.stack([strip_input(strip) for strip in strips]))[0])
+        return np.zeros((0, 32, len(SYMBOLS)), np.float32), np.zeros((0, 5), np.float32)
+    scores, framings = run_model("letters", np.stack([strip_input(strip) for strip in strips]))
+    frames = softmax(scores)
     # Rounded as the store keeps them, so that a stored map is judged exactly as a fresh one.
-    return np.where(frames > _SLIP / 3, frames, 0).astype(np.float16).astype(np.float32)
+    return np.where(frames > _SLIP / 3, frames, 0).astype(np.float16).astype(np.float32), framings
 
 
 def free_text(frames: Floats) -> str:
@@ -42,6 +43,11 @@ def clarity(frames: Floats) -> Floats:
     """For ...×frames×symbols: roughly the chance that `free_text` has every letter right."""
     letters = frames[..., 1:]
     return (1 - letters.sum(-1) + letters.max(-1)).prod(-1) * text_chance(frames)
+
+
+def legibility(frames: Floats) -> Floats:
+    """For ...×frames×symbols: about how many letters can be read."""
+    return (frames[..., 1 : SYMBOLS.index(" ")] ** 2).sum((-1, -2)) * text_chance(frames)
 
 
 @lru_cache(8)

@@ -26,12 +26,32 @@ class TextBox(NamedTuple):
         cos, sin = math.cos(self.angle), math.sin(self.angle)
         return np.array([[cos, sin], [-sin, cos]])
 
+    def holds(self, x: float, y: float) -> bool:
+        cos, sin, x, y = math.cos(self.angle), math.sin(self.angle), x - self.x, y - self.y
+        return abs(x * cos + y * sin) < 0.45 * self.length and abs(y * cos - x * sin) < 0.5 * self.height
+
+    def window_size(self) -> tuple[float, float]:
+        """The width and height of the strip around the writing. Short words are stretched, but at most twofold."""
+        height = 1.2 * self.height + 0.04
+        return max(1.1 * self.length + 0.1, 2 * height), height
+
     def window(self, grow: tuple[float, float] = (1, 1)) -> Points:
         """The 4×2 corners of the strip around the writing, clockwise from its top left."""
-        height = 1.2 * self.height + 0.04
-        width = max(1.1 * self.length + 0.1, 2 * height)  # short words are stretched, but at most twofold
+        width, height = self.window_size()
         half = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (width * grow[0] / 2, height * grow[1] / 2)
         return half @ self.axes() + (self.x, self.y)
+
+    def reframed(self, framing: Floats) -> "TextBox":
+        """The box that the letter reader would have liked.
+
+        `framing` has the writing's middle (right and down, in shares of this box's window), the log growth of the
+        window's width and height, and how far the writing sinks from end to end, in window heights.
+        """
+        right, down, wider, higher, sink = framing.tolist()
+        width, height = self.window_size()
+        x, y = ((right * width, down * height) @ self.axes()).tolist()
+        length, tall = (width * math.exp(wider) - 0.1) / 1.1, (height * math.exp(higher) - 0.04) / 1.2
+        return TextBox(self.x + x, self.y + y, length, max(tall, 0.02), self.angle + math.atan2(sink * height, width))
 
 
 def cut_strip(grey: Pixels, corners: Points, shape: tuple[int, int] = (STRIP_HEIGHT, STRIP_WIDTH)) -> Pixels:

@@ -8,10 +8,12 @@ import numpy as np
 
 from scanner.arrays import Floats, Pixels
 from scanner.ink.flatten import FlatSheet
-from scanner.ink.letters import read_strips, word_fits
+from scanner.ink.letters import legibility, read_strips, text_chance, word_fits
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, TextBox, cut_strip
 
 _CLOSE_CROPS = ((1, 1), (1.15, 1.15), (1.08, 0.88))  # growth of the window's width and height
+_BOTH_WAYS = np.array([[1, 1, 1, 1, 1], [-1, -1, 1, 1, 1]])  # turns the framing of a strip that is upside down back
+_UPSIDE_DOWN_WEIGHT = 0.3  # of a framing, as the reader has seen few such strips; a legible one's is 1 more
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,14 @@ class Writing:
     """
     mirrored: Floats | None = None
     """The same for its mirror image, once a mirrored photo is suspected."""
+
+    @property
+    def letters(self) -> float:
+        """About how many can be read, the better way up."""
+        return float(legibility(self.frames[:2]).mean(1).max())
+
+    def overlaps(self, other: "Writing") -> bool:
+        return self.box.holds(*other.box[:2]) or other.box.holds(*self.box[:2])
 
 
 def _beneath(box: TextBox, boxes: Sequence[TextBox]) -> TextBox | None:
@@ -56,26 +66,53 @@ def _ways(
     return ways
 
 
-def _frames(
-    sheet: FlatSheet, boxes: Sequence[TextBox], crops: Sequence[tuple[float, float]], mirrored: bool
-) -> list[Floats]:
-    groups = [[strip for grow in crops for strip in _ways(sheet, box, boxes, grow, mirrored)] for box in boxes]
-    frames = read_strips([strip for group in groups for strip in group])
-    parts = np.split(frames, np.cumsum([len(group) for group in groups], dtype=int))[:-1]
-    return [part.reshape(len(crops), -1, *part.shape[1:]).swapaxes(0, 1) for part in parts]
+def _read(
+    sheet: FlatSheet,
+    boxes: Sequence[TextBox],
+    crops: Sequence[tuple[float, float]],
+    mirrored: bool = False,
+    singly: bool = False,
+) -> list[tuple[Floats, TextBox]]:
+    """For each box, its frames and the box as the reader would reframe it."""
+    others = () if singly else boxes
+    groups = [[strip for grow in crops for strip in _ways(sheet, box, others, grow, mirrored)] for box in boxes]
+    frames, framings = read_strips([strip for group in groups for strip in group])
+    found, at = [], 0
+    for box, group in zip(boxes, groups, strict=True):
+        read = frames[at : at + len(group)].reshape(len(crops), -1, *frames.shape[1:]).swapaxes(0, 1)
+        weights = text_chance(read[:2, 0]) + _UPSIDE_DOWN_WEIGHT
+        found.append((read, box.reframed(weights / weights.sum() @ (framings[at : at + 2] * _BOTH_WAYS))))
+        at += len(group)
+    return found
 
 
 def read_writings(
-    sheet: FlatSheet, found: Sequence[tuple[TextBox, float]], closely: bool = False
+    sheet: FlatSheet, found: Sequence[tuple[TextBox, float]], singly: bool = False
 ) -> tuple[Writing, ...]:
-    """Read each box once each way or, `closely`, in several crops whose errors partly cancel."""
-    frames = _frames(sheet, [box for box, _ in found], _CLOSE_CROPS if closely else _CLOSE_CROPS[:1], False)
-    return tuple(Writing(box, strength, read) for (box, strength), read in zip(found, frames, strict=True))
+    """Read each box once each way and, unless `singly`, together with the line beneath it."""
+    read = _read(sheet, [box for box, _ in found], _CLOSE_CROPS[:1], singly=singly)
+    return tuple(Writing(box, strength, frames) for (_, strength), (frames, box) in zip(found, read, strict=True))
+
+
+def most_legible(writings: Sequence[Writing]) -> list[Writing]:
+    """One reading of each line, where several were found."""
+    kept: list[Writing] = []
+    for writing in sorted(writings, key=lambda writing: -writing.letters - writing.strength):
+        if not any(map(writing.overlaps, kept)):
+            kept.append(writing)
+    return kept
+
+
+def read_closely(sheet: FlatSheet, writings: Sequence[Writing]) -> tuple[Writing, ...]:
+    """Frame each writing once more, and read it in several crops whose errors partly cancel."""
+    boxes = [box for _, box in _read(sheet, [writing.box for writing in writings], _CLOSE_CROPS[:1], singly=True)]
+    read = _read(sheet, boxes, _CLOSE_CROPS)
+    return tuple(Writing(box, w.strength, frames) for w, box, (frames, _) in zip(writings, boxes, read, strict=True))
 
 
 def with_mirror_images(sheet: FlatSheet, writings: Sequence[Writing]) -> tuple[Writing, ...]:
-    frames = _frames(sheet, [writing.box for writing in writings], _CLOSE_CROPS[:1], True)
-    return tuple(replace(writing, mirrored=read) for writing, read in zip(writings, frames, strict=True))
+    read = _read(sheet, [writing.box for writing in writings], _CLOSE_CROPS[:1], mirrored=True)
+    return tuple(replace(writing, mirrored=frames) for writing, (frames, _) in zip(writings, read, strict=True))
 
 
 def way_fits(readings: Sequence[Floats], words: tuple[str, ...]) -> list[Floats]:

@@ -10,7 +10,7 @@ import numpy as np
 from scanner.arrays import Floats, Pixels, Points
 from scanner.ink.alphabet import NOT_TEXT, SYMBOLS
 from scanner.ink.contrast import bare_paper, ink_strength
-from scanner.ink.letters import read_strips, text_chance
+from scanner.ink.letters import legibility, read_strips
 from scanner.ink.strips import TextBox, cut_strip
 
 SCALE = 128  # pixels a square
@@ -75,11 +75,6 @@ def _bands(places: Points, weights: Floats, rough: float) -> dict[tuple[int, int
     return bands
 
 
-def _legibility(frames: Floats) -> Floats:
-    letters = frames[..., 1 : SYMBOLS.index(" ")]
-    return (letters**2).sum((-1, -2)) * text_chance(frames) - 0.5
-
-
 def _best_lines(bands: list[tuple[int, int]], merits: Floats) -> tuple[float, list[int]]:
     """The bands that do not overlap and are together the most legible."""
     best: dict[int, tuple[float, list[int]]] = {0: (0.0, [])}  # by the last cut that is used
@@ -105,15 +100,22 @@ def find_block(photo: Pixels, outline: Points) -> Block:
         bands = _bands(places, weights, rough)
         for way in (0, 1):
             boxes = [box._replace(angle=box.angle + way * math.pi) for box in bands.values()]
-            merit, chosen = _best_lines(list(bands), _legibility(read_strips([_strip(patch, box) for box in boxes])))
+            frames, _ = read_strips([_strip(patch, box) for box in boxes])
+            merit, chosen = _best_lines(list(bands), legibility(frames) - 0.5)
             down = TextBox(0, 0, 0, 0, boxes[0].angle if boxes else 0).axes()[1] @ axes / np.hypot(*across)
             blocks.append(Block(patch, [boxes[at] for at in chosen[:: 1 - 2 * way]], down, merit))
     return max(blocks, key=lambda block: block.legibility)
 
 
+def reframed(block: Block) -> Block:
+    """With each line framed as the letter reader would have it."""
+    _, framings = read_strips([_strip(block.patch, box) for box in block.boxes])
+    return block._replace(boxes=list(map(TextBox.reframed, block.boxes, framings)))
+
+
 def read_block(block: Block, grow: tuple[float, float] = (1, 1)) -> Floats:
     """1×frames×symbols: the lines end to end, with spaces taken as gaps and long gaps shortened."""
-    frames = read_strips([_strip(block.patch, box, grow) for box in block.boxes])
+    frames, _ = read_strips([_strip(block.patch, box, grow) for box in block.boxes])
     gap = np.eye(len(SYMBOLS), dtype=np.float32)[:1]
     frames = np.concatenate([gap, *(part for line in frames for part in (line, gap))])
     for symbol in (" ", NOT_TEXT):

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from scanner.ink.letters import word_fits
-from scanner.ink.models import FITTED, softmax
-from scanner.squaretown.lines import Block, read_block
+from scanner.ink.models import softmax
+from scanner.squaretown.lines import Block, read_block, reframed
 from scanner.squaretown.rules.effects import Effect
 from scanner.squaretown.rules.tokens import KINDS, NUMBER_WORDS, amount, parse_request
 
 _CROPS = ((1, 1), (1.12, 1.15), (1.06, 0.88), (1.2, 1), (1, 1.3))  # growth of a line's window, in width and height
 _SHORTLIST = 60  # wordings that are scored on every crop
-_NOT_FOUR = -2.0  # log odds against a request for four tokens in all, shared by the other totals
+_NOT_FOUR, _EACH_PAST_FIVE = -2.0, -1.0  # log odds of a request by its tokens in all, as the rules suggest four
 _LEAST_FIT, _PLAIN_FIT = 0.3, 1.2  # nats a letter, of 2.9 for perfect writing: to be offered, and to be relied on
 _LEAST_BRING = -3.0  # nats that the word itself adds; below this it is an effect, such as "take three plants"
 _EFFECTS = (
@@ -55,12 +55,14 @@ def _requests() -> tuple[tuple[str, ...], list[dict[str, int]]]:
 
 def read_request(block: Block) -> Request:
     """None for a request that no usual wording fits."""
-    (wordings, meanings), readings = _requests(), [read_block(block, grow) for grow in _CROPS]
+    wordings, meanings = _requests()
+    readings = [read_block(framed, grow) for grow, framed in product(_CROPS, (block, reframed(block)))]
     rough = sum(word_fits(frames, wordings, after_anything=True)[0] for frames in readings[:2])
     short = np.argsort(-np.asarray(rough))[:_SHORTLIST].tolist()
     spelt = tuple(wordings[at] for at in short)
     fits = np.mean([word_fits(frames, spelt, after_anything=True)[0] for frames in readings], axis=0)
-    chances = softmax(FITTED["trust"] * fits + [_NOT_FOUR * (sum(meanings[at].values()) != 4) for at in short])
+    totals = np.array([sum(meanings[at].values()) for at in short])
+    chances = softmax(fits + _NOT_FOUR * (totals != 4) + _EACH_PAST_FIVE * np.maximum(totals - 5, 0))
     best = int(chances.argmax())
     bring, fit = meanings[short[best]], fits[best] / len(spelt[best])
     rest = (spelt[best].removeprefix("bring"),)

@@ -1,5 +1,6 @@
 """The likeliest map, and each single way in which the ink might mean something else."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -127,3 +128,12 @@ def find_doubts(
         if landmark.word not in rulings.words:
             doubts += _word_doubts(evidence, hypothesis, town, landmark)
     return doubts
+
+
+def unclear_cells(doubts: list[Doubt], town: TownMap, pose: Pose) -> dict[Cell, float]:
+    """The summed chance of the doubts about each cell's landmarks, by the cell's place in the photo."""
+    chances = defaultdict[Cell, float](float)
+    for doubt in doubts:
+        for cell in {cell for word, cell in town.landmarks if word == doubt.word} ^ set(doubt.cells):
+            chances[pose.seen(cell)] += doubt.chance
+    return dict(chances)

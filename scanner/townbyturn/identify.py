@@ -18,7 +18,9 @@ from scanner.townbyturn.surroundings import Margin, cross_odds, facing_odds
 # How one of the card's landmarks ends up: in its cell, nowhere, in one given other cell, or copied to one given cell.
 _AT_HOME, _MISSING, _MOVED, _COPIED = 0.88, 0.03, 0.08 / 15, 0.05 / 15
 _REPEATED = 0.05  # a second find of a word in the same cell is part of the first
+_SHARED = 0.03  # two landmarks seldom share a cell
 _UNKNOWN_CARD, _MIRRORED = 0.02, 0.01  # shares of photos
+_PLAINLY_READ = 10
 _NEGLIGIBLE, _BEAM, _MOST_WEIGHED = 1e-6, 40, 6  # a share of the best weight; counts of placings and of cards
 
 Placing: TypeAlias = frozenset[Landmark]
@@ -30,6 +32,7 @@ class Hypothesis(NamedTuple):
     weight: float
     placings: dict[Placing, float]  # the chance of each placing of the card's words, given the card and pose
     labels: Labels
+    support: float = 0  # nats by which the card's words were read, wherever they lie; at most `_PLAINLY_READ` a word
 
 
 def _prior(at_home: bool, copies: int, absent: float) -> float:
@@ -50,6 +53,7 @@ def _placings(labels: Labels, fits: Floats, absent: list[float], card: Card, pos
                 change = _prior(home in (*cells, cell), len(cells) + 1, 0) / _prior(
                     home in cells, len(cells), absent[which]
                 )
+                change *= _SHARED if any(there == cell for _, there in placing) else 1
                 onward[placing | {Landmark(word, cell)}] += (
                     weight * options[which, where] * (_REPEATED if cell in cells else change)
                 )
@@ -120,9 +124,13 @@ class Identifier:
             if rough.flat[flat] > _NEGLIGIBLE * rough.max():
                 labels = self.labels[pose.mirrored]
                 absent = self.absent[POSES.index(pose), index].tolist()
-                weights = _placings(labels, labels.fits[:, self.word_places[index]], absent, self.deck[index], pose)
+                fits = labels.fits[:, self.word_places[index]]
+                weights = _placings(labels, fits, absent, self.deck[index], pose)
+                support = float(np.log(fits.max(0, initial=1)).clip(max=_PLAINLY_READ).sum())
                 total = sum(weights.values())
                 placings = {placing: weight / total for placing, weight in weights.items()}
-                found.append(Hypothesis(self.deck[index], pose, total * self.context[pose][index], placings, labels))
+                found.append(
+                    Hypothesis(self.deck[index], pose, total * self.context[pose][index], placings, labels, support)
+                )
         total = sum(hypothesis.weight for hypothesis in found)
         return sorted((h._replace(weight=float(h.weight / total)) for h in found), key=lambda h: -h.weight)

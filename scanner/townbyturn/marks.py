@@ -3,29 +3,29 @@
 The card is left out on purpose: knowing the winning route would invent roads.
 """
 
-import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from scanner.arrays import Floats, Pixels
 from scanner.ink.contrast import ink_and_shade
 from scanner.ink.flatten import FlatSheet, shrunk
-from scanner.ink.models import FITTED, SYMMETRIES, run_model, run_turned, sigmoid, softmax
+from scanner.ink.models import FITTED, run_model, sigmoid, softmax
 from scanner.ink.strips import TextBox
+from scanner.townbyturn.network import link_roles
 from scanner.townbyturn.rules import CELLS, LINKS
+from scanner.townbyturn.text_maps import find_texts
 
 SCALE, MARGIN = 128, 0.5  # of the flat sheet: pixels a cell, and cells around the grid
-MAP_SCALE = 8  # places a cell in the model's maps
 INK_KINDS = ("road", "cancel", "picture", "cross", "text")
-_CLEAR_LINK, _CLEAR_CELL = 0.01, 0.03  # the doubts below which they get no second look
+_CLEAR_LINK = 0.01  # the doubt below which a link gets no second look
+_MOST_TIP = 2.0  # log odds that a link's role may add or take. Sure is 3.7, so the ink must favour what is sure
 _HIDDEN_FROM = -3.0  # a score; a covered link must not pass for blank, and open ones reach it on 1 sheet in 1,500
-_FAINTEST_TEXT, _MOST_TEXTS = 0.2, 40  # true writing peaks at about 0.8
 
-# The model's lattice has a place every half cell.
-LINK_YS, LINK_XS = np.array([np.add(*link)[::-1] + 1 for link in LINKS]).T
-_CELL_YS, _CELL_XS = 2 * np.array(CELLS).T[::-1] + 1
+# The sheet model's lattice has a place every half cell. These are rows of y and x on it.
+LINK_PLACES = np.array([np.add(*link)[::-1] + 1 for link in LINKS])
+CELL_PLACES = 2 * np.array(CELLS)[:, ::-1] + 1
 
 
 class Marks(NamedTuple):
@@ -41,87 +41,74 @@ class Marks(NamedTuple):
 
 
 class Survey(NamedTuple):
-    lattice: Floats  # 8×9×9 scores
+    lattice: Floats  # 8×9×9 scores: blank, road, cancelled; hidden; picture, X, struck out, word
+    maps: Floats  # scores: seven as in `text_maps`, and one for each of `INK_KINDS`
     texts: list[tuple[TextBox, float]]
-    inks: Floats  # one map of chances for each of `INK_KINDS`
 
 
 def sheet_input(grey: Pixels) -> Floats:
     return ink_and_shade(grey, 17)
 
 
-def link_crop(half_sheet: Pixels, link: int) -> Pixels:
-    """From a flat sheet at half size: the two cells of one of `LINKS`, side by side, with an eighth above and below."""
-    x, y = (LINK_XS[link] + 1) * SCALE // 4, (LINK_YS[link] + 1) * SCALE // 4
-    if LINK_XS[link] % 2:
-        half_sheet, x, y = half_sheet.T, y, x
-    return np.ascontiguousarray(half_sheet[y - 40 : y + 40, x - 64 : x + 64])
+def close_crop(sheet: Pixels, y: int, x: int, upright: bool = False) -> Pixels:
+    """2×1¼ cells of a flat sheet, or of maps of one, around a place. A link's two cells lie side by side.
 
-
-def _on_line(box: TextBox, x: float, y: float) -> bool:
-    cos, sin = math.cos(box.angle), math.sin(box.angle)
-    return abs(x * cos + y * sin) < 0.45 * box.length and abs(y * cos - x * sin) < 0.5 * box.height
-
-
-def _texts(maps: Floats, margin: float) -> list[tuple[TextBox, float]]:
-    """Each place near a line of writing predicts its box; the places around a peak vote."""
-    heat = sigmoid(maps[0])
-    peaks = np.argwhere((heat > _FAINTEST_TEXT) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))))
-    at = (np.arange(len(heat)) + 0.5) / MAP_SCALE - margin
-    boxes = maps[1:7].copy()
-    boxes[0], boxes[1] = boxes[0] / 4 + at, boxes[1] / 4 + at[:, None]
-    votes = cv2.blur(np.dstack([*(boxes * heat**2), heat**2]), (3, 3), borderType=cv2.BORDER_CONSTANT)
-    found: list[tuple[TextBox, float]] = []
-    for row, column in sorted(peaks.tolist(), key=lambda peak: -heat[*peak])[:_MOST_TEXTS]:
-        x, y, length, height, cos, sin, _ = (votes[row, column] / votes[row, column, -1]).tolist()
-        if not any(_on_line(box, x - box.x, y - box.y) for box, _ in found):
-            box = TextBox(x, y, 0.5 * math.exp(length), 0.2 * math.exp(height), math.atan2(sin, cos) / 2)
-            found.append((box, float(heat[row, column])))
-    return found
+    So the crop of a link that runs down the sheet is transposed, and a cell's is if `upright`.
+    """
+    if upright or y % 2 == 0:
+        sheet, y, x = sheet.swapaxes(-1, -2), x, y
+    eighth = sheet.shape[-1] // 40
+    return sheet[..., (4 * y - 1) * eighth : (4 * y + 9) * eighth, (4 * x - 4) * eighth : (4 * x + 12) * eighth]
 
 
 def _halved(sheet: FlatSheet) -> Pixels:
     return shrunk(sheet.pixels, len(sheet.pixels) // 2)
 
 
+def close_inputs(sheet: FlatSheet, places: Floats, upright: bool = False) -> Floats:
+    half = _halved(sheet)
+    return np.stack([sheet_input(np.ascontiguousarray(close_crop(half, y, x, upright))) for y, x in places.tolist()])
+
+
 def survey(sheet: FlatSheet) -> Survey:
     (lattice,), (maps,) = run_model("sheet", sheet_input(_halved(sheet))[None])
-    return Survey(lattice, _texts(maps, sheet.margin), sigmoid(maps[7:]))
+    return Survey(lattice, maps, find_texts(maps, sheet.margin))
 
 
-def _link_doubts(scores: Floats) -> Floats:
+def link_doubts(scores: Floats) -> Floats:
+    """For rows that start with blank, road, cancelled and hidden."""
     return 1 - softmax(scores[:, :3]).max(1) + sigmoid(scores[:, 3])
 
 
 def link_scores(sheet: FlatSheet, seen: Survey) -> tuple[Floats, Floats]:
-    """24×4 each (blank, road, cancelled; hidden): the sheet model's, and the link model's or NaN if not asked."""
-    first, half = seen.lattice[:4, LINK_YS, LINK_XS].T.astype(float), _halved(sheet)
+    """24×4 each (blank, road, cancelled; hidden): the sheet model's, and the close model's or NaN if not asked."""
+    first = seen.lattice[:4, *LINK_PLACES.T].T.astype(float)
     second = np.full_like(first, np.nan)
-    if len(asked := np.flatnonzero(_link_doubts(first) > _CLEAR_LINK)):
-        crops = np.stack([sheet_input(link_crop(half, link)) for link in asked.tolist()])
-        (second[asked],) = run_model("links", crops)
-        if (still := _link_doubts(first[asked] + second[asked]) > _CLEAR_LINK).any():
-            views = [run_model("links", np.flip(crops[still], axes))[0] for axes in (2, 3, (2, 3))]
+    if len(asked := np.flatnonzero(link_doubts(first) > _CLEAR_LINK)):
+        crops = close_inputs(sheet, LINK_PLACES[asked])
+        second[asked] = run_model("close", crops)[0][:, :4]
+        if (still := link_doubts(first[asked] + second[asked]) > _CLEAR_LINK).any():
+            views = [run_model("close", np.flip(crops[still], axes))[0][:, :4] for axes in (2, 3, (2, 3))]
             second[asked[still]] = np.mean([second[asked[still]], *views], axis=0)
     return first, second
 
 
-def link_chances(first: Floats, second: Floats) -> Floats:
-    """N×3, from `link_scores`."""
-    both = FITTED["sheet_share"] * first + FITTED["link_share"] * second
-    scores = np.where(np.isnan(second), FITTED["sheet_alone"] * first, both)
-    return softmax(scores[:, :3] + (0, FITTED["road_bias"], FITTED["cancelled_bias"]))
+def link_chances(first: Floats, second: Floats, roles: Sequence[str] = ()) -> Floats:
+    """N×3, from `link_scores`; without `roles`, by the ink alone."""
+    both = FITTED["sheet_share"] * first + FITTED["close_share"] * second
+    scores = np.where(np.isnan(second), FITTED["sheet_alone"] * first, both)[:, :3] + (0, 0, FITTED["cancelled_bias"])
+    if roles:
+        scores[:, 1] += np.clip([FITTED[f"{role}_bias"] for role in roles], -_MOST_TIP, _MOST_TIP)
+    return softmax(scores)
+
+
+def roles_of_links(seen: Survey, first: Floats, second: Floats) -> list[str]:
+    picture, word = seen.lattice[[4, 7]][:, *CELL_PLACES.T]
+    return link_roles(link_chances(first, second)[:, 1] > 0.5, (picture > 0) & (word > 0))
 
 
 def read_marks(sheet: FlatSheet, seen: Survey) -> Marks:
     first, second = link_scores(sheet, seen)
     hidden = sigmoid(2 * (np.nanmean([first[:, 3], second[:, 3]], axis=0) - _HIDDEN_FROM))
-    return Marks(link_chances(first, second), hidden, *sigmoid(seen.lattice[3:, _CELL_YS, _CELL_XS].astype(float)))
-
-
-def with_cells_read_closely(sheet: FlatSheet, seen: Survey, marks: Marks) -> Marks:
-    if (marks.word * np.maximum.reduce([1 - marks.word, 1 - marks.picture, marks.struck])).max() < _CLEAR_CELL:
-        return marks
-    ink = sheet_input(_halved(sheet))
-    lattices = [seen.lattice, *(run_turned("sheet", ink, *symmetry) for symmetry in SYMMETRIES[1::2][1:])]
-    return Marks(*marks[:2], *sigmoid(np.mean(lattices, axis=0, dtype=float)[3:, _CELL_YS, _CELL_XS]))
+    links = link_chances(first, second, roles_of_links(seen, first, second))
+    return Marks(links, hidden, *sigmoid(seen.lattice[3:, *CELL_PLACES.T].astype(float)))

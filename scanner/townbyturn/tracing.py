@@ -11,10 +11,12 @@ from skimage.graph import MCP_Geometric
 
 from scanner.arrays import Floats, Points
 from scanner.ink.flatten import flatten
+from scanner.ink.models import sigmoid
 from scanner.townbyturn.doubts import LinkReading
-from scanner.townbyturn.marks import INK_KINDS, MAP_SCALE, MARGIN, SCALE, sheet_input, survey
+from scanner.townbyturn.marks import INK_KINDS, MARGIN, SCALE, sheet_input, survey
 from scanner.townbyturn.result import Reading
 from scanner.townbyturn.rules import Link
+from scanner.townbyturn.text_maps import MAP_SCALE
 
 _ALONG = np.linspace(-0.42, 0.42, 85)  # cells; nearer the middles, other roads meet this one
 _ACROSS = np.linspace(-0.36, 0.36, 73)
@@ -62,7 +64,9 @@ def trace_link(reading: Reading, link: Link) -> Trace:
         return cv2.remap(layer, ((places + MARGIN) * scale - 0.5).astype(np.float32), None, cv2.INTER_LINEAR)
 
     ink = sampled(sheet_input(sheet.pixels)[0], SCALE)
-    kinds = {kind: sampled(layer, MAP_SCALE) for kind, layer in zip(INK_KINDS, survey(sheet).inks, strict=True)}
+    kinds = {
+        kind: sampled(layer, MAP_SCALE) for kind, layer in zip(INK_KINDS, sigmoid(survey(sheet).maps[7:]), strict=True)
+    }
     other = np.maximum.reduce([kinds["picture"], kinds["cross"], kinds["text"]])
     line = np.minimum(ink, 2 * _INKED) * np.where(other > np.maximum(kinds["road"], 0.3), 0.3, 1)
     beside_border = np.abs(_ALONG) > _GRID_LINE

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from scanner.questions import Question
 from scanner.townbyturn import asking
-from scanner.townbyturn.doubts import LinkReading, find_doubts, likeliest_town, read_links
+from scanner.townbyturn.doubts import LinkReading, find_doubts, likeliest_town, read_links, unclear_cells
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.identify import Hypothesis, Identifier
 from scanner.townbyturn.pose import POSES, Pose
-from scanner.townbyturn.rules import Card, Deck, Link, Score, TownMap, printed_deck, score
+from scanner.townbyturn.rules import Card, Cell, Deck, Link, Score, TownMap, printed_deck, score
 from scanner.townbyturn.rules.deck import with_cards
 from scanner.townbyturn.rulings import Rulings
 from scanner.townbyturn.stakes import weigh_stakes
@@ -29,8 +29,10 @@ class Verdict:
     card_confidence: float
     """The chance that the card and the pose are."""
     pose_confidence: float
-    word_confidence: float
-    """The chance, given the card, that its landmarks are as `town` has them."""
+    unclear: dict[Cell, float]
+    """For cells as they lie in the photo: the chance, given the card, that their landmarks are not as in `town`."""
+    support: float
+    """See `Hypothesis.support`."""
     questions: tuple[Question, ...]
 
 
@@ -73,7 +75,7 @@ def verdict(evidence: Evidence, rulings: Rulings, card: Card | None = None, deck
     pose_confidence = sum(h.weight for h in hypotheses if h.pose == best.pose)
     if best.card is None:
         return Verdict(
-            None, best.pose, town, links, None, 0, 0, pose_confidence, 0, (asking.about_unknown_card(), *questions)
+            None, best.pose, town, links, None, 0, 0, pose_confidence, {}, 0, (asking.about_unknown_card(), *questions)
         )
 
     card_confidence = best.weight
@@ -83,17 +85,13 @@ def verdict(evidence: Evidence, rulings: Rulings, card: Card | None = None, deck
             questions.insert(0, asking.about_given_card(best.card, unaided[0].card))
             card_confidence = 0
     played = best.card
-    stakes = weigh_stakes(
-        town, find_doubts(evidence, best, links, town, rulings), lambda town: score(town, played).passes
-    )
+    doubts = find_doubts(evidence, best, links, town, rulings)
+    stakes = weigh_stakes(town, doubts, lambda town: score(town, played).passes)
     confidence = best.weight * stakes.holds
     if confidence < SURE:
-        doubts = [asking.about_doubt(doubt, weight, town, played, links) for doubt, weight in stakes.weights.items()]
-        questions += _weightiest(doubts + _about_rivals(played, best, hypotheses[1:]), 1 - confidence)
+        asked = [asking.about_doubt(doubt, weight, town, played, links) for doubt, weight in stakes.weights.items()]
+        questions += _weightiest(asked + _about_rivals(played, best, hypotheses[1:]), 1 - confidence)
         if not questions and "photo" not in rulings.accepted:  # so many small doubts that none could be weighed
             questions.append(asking.about_everything())
-    word_confidence = max(best.placings.values()) - sum(
-        w for d, w in stakes.weights.items() if d.cause in ("bare", "struck")
-    )
-    chances = confidence, card_confidence, pose_confidence, word_confidence
+    chances = confidence, card_confidence, pose_confidence, unclear_cells(doubts, town, best.pose), best.support
     return Verdict(best.card, best.pose, town, links, score(town, best.card), *chances, tuple(questions))

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import onnxruntime
 import pytest
@@ -5,11 +7,15 @@ import torch
 
 from calibration.generator.library import Library
 from calibration.training.board_examples import board_examples
-from calibration.training.examples import photo_examples, save_shard, sheet_examples
+from calibration.training.examples import STRIP_SHAPE, photo_examples, save_shard, sheet_examples
 from calibration.training.export import export
 from calibration.training.fit import fit
 from calibration.training.layers import Conv
+from calibration.training.letter_task import _BOX_ERROR, misframed
 from calibration.training.tasks import TASKS
+from calibration.training.warm_start import warm_start
+from scanner.ink.models import run_model
+from scanner.ink.strips import TextBox
 from scanner.package import MODELS
 
 
@@ -18,14 +24,14 @@ def cache(tmp_path_factory):
     folder, rng = tmp_path_factory.mktemp("examples"), np.random.default_rng(0)
     for kind, draw in (("sheets", sheet_examples), ("photos", photo_examples), ("boards", board_examples)):
         save_shard(draw(rng, Library(), 6), folder / f"{kind}-000")
+    shutil.copytree(folder / "sheets-000", folder / "unseen-000")
+    shutil.copy(MODELS / "sheet.onnx", folder)
     return folder
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::UserWarning")  # the exporter's, about itself
 @pytest.mark.parametrize("name", TASKS)
 def test_a_model_trains_resumes_and_exports(cache, name):
-    if name == "links":
-        fit("sheet", cache, 1)
     first = fit(name, cache, 1).state_dict()
     net = fit(name, cache, 2)
     assert any(not torch.equal(first[key], value) for key, value in net.state_dict().items() if key.endswith("matrix"))
@@ -35,6 +41,27 @@ def test_a_model_trains_resumes_and_exports(cache, name):
     own = net(picture)
     own = (own[0] if isinstance(own, tuple) else own).detach().numpy()
     assert np.abs(exported - own).mean() < 0.2 * own.std()
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_a_warm_start_gives_the_shipped_models_answers(cache, name):
+    sample, rng, net = TASKS[name].sampler(cache), np.random.default_rng(2), TASKS[name].net()
+    pictures = torch.from_numpy(np.stack([sample(rng)[0] for _ in range(8)])).float()
+    warm_start(net, MODELS / f"{name}.onnx", pictures)
+    own = net.eval()(pictures)
+    for ours, shipped in zip(own if isinstance(own, tuple) else [own], run_model(name, pictures.numpy()), strict=True):
+        assert np.abs(ours.detach().numpy() - shipped).mean() < 0.15 * shipped.std()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_framing_that_training_teaches_restores_the_true_box(seed):
+    true, blank = TextBox(0, 0, 0.9, 0.15, 0), np.zeros(STRIP_SHAPE, np.uint8)
+    window = np.array(true.window_size())
+    right, down, wider, higher, turn = np.random.default_rng(seed).normal(size=5) * _BOX_ERROR
+    width, height = window * np.exp([wider, higher])
+    bad = TextBox(*window * (right, down), (width - 0.1) / 1.1, (height - 0.04) / 1.2, turn)
+    _, framing = misframed(np.random.default_rng(seed), blank, window, 1)
+    assert np.allclose(bad.reframed(framing), true)
 
 
 @pytest.mark.parametrize(

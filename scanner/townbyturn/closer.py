@@ -1,0 +1,84 @@
+"""A closer look at some cells: what is in them, where their writing is, and what it says."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from scanner.arrays import Floats
+from scanner.ink.flatten import FlatSheet
+from scanner.ink.models import run_model, sigmoid
+from scanner.ink.strips import TextBox
+from scanner.ink.writing import Writing, most_legible, read_closely, read_writings
+from scanner.townbyturn.evidence import Evidence
+from scanner.townbyturn.marks import CELL_PLACES, Marks, Survey, close_inputs
+from scanner.townbyturn.rules import CELLS, Cell
+from scanner.townbyturn.text_maps import MAP_SCALE, find_texts, mirrored_maps, transposed_maps
+
+_FIRST_SHARE, _CLOSE_SHARE = 0.55, 0.6  # of each model's scores for what is in a cell
+_FIRST_WEIGHT = 0.5  # of the sheet model's maps, against 1 for each of the close model's views
+_SWEEP = tuple(
+    (0.5 + down * upright, 0.5 + down * (1 - upright), 0.62, 0.2, upright * math.pi / 2)
+    for upright in (0, 1)
+    for down in (-0.36, -0.22, -0.07, 0.07, 0.22, 0.36)
+)
+"""Boxes that between them catch a word anywhere in a cell, well enough for the letter reader to frame it."""
+_LEAST_LETTERS, _SWEPT_STRENGTH = 1.2, 0.3  # of a writing that the sweep finds
+_REACH = 0.6  # cells from a cell's middle, within which writing may be that cell's
+
+
+def _is_near(box: TextBox, cells: Iterable[Cell]) -> bool:
+    return any(max(abs(box.x - cell.column - 0.5), abs(box.y - cell.row - 0.5)) < _REACH for cell in cells)
+
+
+def _views(sheet: FlatSheet, places: Floats) -> tuple[Floats, list[Floats]]:
+    """For each cell, the sums of two views, one lying and one upright: of its scores, and of 10×10 places of maps."""
+    lying, upright = close_inputs(sheet, places), close_inputs(sheet, places, upright=True)[..., ::-1]
+    scores, maps = run_model("close", np.r_[lying, upright])
+    pairs = zip(*np.split(maps[..., 3:-3], 2), strict=True)
+    return np.add(*np.split(scores, 2)), [one + transposed_maps(mirrored_maps(other)) for one, other in pairs]
+
+
+def look_closer(sheet: FlatSheet, seen: Survey, evidence: Evidence, cells: frozenset[Cell]) -> Evidence:
+    """`cells` are named as they lie in the photo."""
+    which = sorted(map(CELLS.index, cells))
+    scores, views = _views(sheet, places := CELL_PLACES[which])
+    chances = np.array(evidence.marks[2:])
+    chances[:, which] = sigmoid(_FIRST_SHARE * seen.lattice[:, *places.T] + _CLOSE_SHARE * scores.T / 2)[3:]
+    maps, weights = _FIRST_WEIGHT * seen.maps, np.full(seen.maps.shape[1:], _FIRST_WEIGHT)
+    for (top, left), view in zip(((places + 1) * MAP_SCALE // 2 - 5).tolist(), views, strict=True):
+        maps[:, top : top + 10, left : left + 10] += view
+        weights[top : top + 10, left : left + 10] += 2
+    found = read_writings(
+        sheet, [text for text in find_texts(maps / weights, sheet.margin) if _is_near(text[0], cells)]
+    )
+    rivals = [*found, *(writing for writing in evidence.writings if _is_near(writing.box, cells))]
+    kept = [writing for writing in evidence.writings if not _is_near(writing.box, cells)]
+    writings = (*kept, *read_closely(sheet, most_legible(rivals)))
+    return replace(evidence, marks=Marks(*evidence.marks[:2], *chances), writings=writings)
+
+
+def _swept(sheet: FlatSheet, cell: Cell) -> tuple[Writing, ...]:
+    """The two most legible things in a cell. Each reading reframes its box for the next."""
+    boxes = [TextBox(cell.column + x, cell.row + y, *rest) for x, y, *rest in _SWEEP]
+    for _ in range(2):
+        rough = read_writings(sheet, [(box, _SWEPT_STRENGTH) for box in boxes], singly=True)
+        boxes = [writing.box for writing in sorted(rough, key=lambda writing: -writing.letters)[: len(_SWEEP) // 2]]
+    return read_closely(sheet, [writing for writing in most_legible(rough) if _is_near(writing.box, [cell])][:2])
+
+
+def sweep(sheet: FlatSheet, evidence: Evidence, cells: Iterable[Cell]) -> Evidence:
+    """Search whole cells with the letter reader, for words that neither model framed. It is the slowest look."""
+    writings, word = list(evidence.writings), evidence.marks.word.copy()
+    for cell in cells:
+        found, at = _swept(sheet, cell), CELLS.index(cell)
+        # Fitted on held-out cells: each legible letter adds about one nat to the odds that a cell has a word.
+        gain = math.exp(max((writing.letters for writing in found), default=0) - _LEAST_LETTERS)
+        word[at] *= gain / (1 + (gain - 1) * word[at])
+        for new in found:
+            same = [old for old in writings if old.overlaps(new)]
+            if new.letters > max([_LEAST_LETTERS, *(old.letters for old in same)]):
+                strength = max(writing.strength for writing in (new, *same))
+                writings = [*(old for old in writings if old not in same), replace(new, strength=strength)]
+    return replace(evidence, marks=evidence.marks._replace(word=word), writings=tuple(writings))
