@@ -132,11 +132,8 @@ def explain(trace: Trace, link: Link, read: LinkReading) -> str:
     if not over:
         return "a faint or crowded line crosses the border, too unclear to follow all the way"
     if min(over[0]) < _WELL_IN:
-        near = over[0][1] < over[0][0]
-        return (
-            f"a line from {link[not near]} crosses the border, "
-            f"and can be followed {_length(min(over[0]))} into {link[near]}"
-        )
+        source, target = link if over[0][1] < over[0][0] else link[::-1]
+        return f"a line from {source} crosses the border, and can be followed {_length(min(over[0]))} into {target}"
     line = (
         f"{'a dashed or broken' if trace.broken else 'a'} line runs from {link.first} over the border and well "
         f"into {link.second}"

@@ -3,7 +3,9 @@ import pytest
 from PIL import ImageDraw
 
 import scanner
-from scanner.townbyturn.rules import LINKS
+from scanner.townbyturn.doubts import LinkReading
+from scanner.townbyturn.rules import LINKS, Link
+from scanner.townbyturn.tracing import Trace, explain
 from tests.samples import ANSWERS, picture
 
 
@@ -46,3 +48,10 @@ def test_a_diagonal_gets_the_rule(results):
 def test_results_draw_themselves_in_a_notebook(results):
     for thing in (results["map-3"], scanner.check(results["doubtful"], "B2-B3"), scanner.score_typed("A1-B1", 1)):
         assert thing._repr_png_().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(("run", "source", "target"), [((0, 52), "B2", "B3"), ((32, 84), "B3", "B2")])
+def test_a_road_that_barely_enters_a_cell_says_which(run, source, target):
+    trace = Trace(np.zeros((85, 2)), [run], False, None, None)
+    reason = explain(trace, Link.parse("B2-B3"), LinkReading("road", 0.6, 0.6))
+    assert reason == f"a line from {source} crosses the border, and can be followed a tenth of a cell into {target}"
