@@ -29,3 +29,10 @@ def test_a_track_is_whole_and_its_crown_is_a_dead_end(free, seed):
     assert len(Graph(track.links).network(0)) == len(track.squares)
     assert len(Graph(track.links).neighbours[track.crown]) == 1
     assert len({*track.exits, track.crown}) == 5
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_no_square_of_a_free_track_is_nearer_an_edge_than_its_exit(seed):
+    track = random_track(np.random.default_rng(seed), free=True)
+    xs, ys = np.mean(track.squares, axis=1).T
+    assert [ys.argmin(), xs.argmax(), ys.argmax(), xs.argmin()] == track.exits

@@ -23,7 +23,7 @@ from scanner.package import MODELS
 def cache(tmp_path_factory):
     folder, rng = tmp_path_factory.mktemp("examples"), np.random.default_rng(0)
     for kind, draw in (("sheets", sheet_examples), ("photos", photo_examples), ("boards", board_examples)):
-        save_shard(draw(rng, Library(), 6), folder / f"{kind}-000")
+        save_shard(draw(rng, Library(), 10), folder / f"{kind}-000")
     shutil.copytree(folder / "sheets-000", folder / "unseen-000")
     shutil.copy(MODELS / "sheet.onnx", folder)
     return folder

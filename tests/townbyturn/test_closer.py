@@ -1,0 +1,42 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from scanner.ink.flatten import flatten
+from scanner.ink.writing import read_closely, read_writings
+from scanner.townbyturn.closer import look_closer, sweep
+from scanner.townbyturn.marks import MARGIN, SCALE, survey
+from scanner.townbyturn.rules import CELLS
+from scanner.townbyturn.rulings import Rulings
+from scanner.townbyturn.verdict import verdict
+
+
+@pytest.fixture(params=["map-1", "map-2", "map-3"])
+def read(request, results):
+    reading = results[request.param].reading
+    return reading, flatten(reading.photo, reading.grid, SCALE, MARGIN)
+
+
+@pytest.mark.parametrize("look", ["close model", "sweep"])
+def test_words_that_the_first_look_missed_are_found(read, look):
+    reading, sheet = read
+    blind, cells = replace(reading.evidence, writings=()), frozenset(CELLS)
+    if look == "sweep":
+        found = sweep(sheet, blind, cells)
+    else:
+        seen = survey(sheet)
+        found = look_closer(sheet, seen._replace(maps=np.zeros_like(seen.maps)), blind, cells)
+    assert verdict(blind, Rulings()).support == 0
+    judged = verdict(found, Rulings())
+    assert judged.support > 25
+    assert (judged.card, judged.town) == (reading.verdict.card, reading.verdict.town)
+
+
+def test_a_badly_framed_word_is_framed_again(read):
+    reading, sheet = read
+    good = max(reading.evidence.writings, key=lambda writing: writing.letters).box
+    x, y = good.axes()[1] * 0.45 * good.height + good[:2]
+    (mended,) = read_closely(sheet, read_writings(sheet, [(good._replace(x=x, y=y, angle=good.angle + 0.15), 1)]))
+    assert np.hypot(mended.box.x - good.x, mended.box.y - good.y) < 0.2 * good.height
+    assert abs(mended.box.angle - good.angle) < 0.07
