@@ -43,7 +43,7 @@ def letter_sampler(cache: Path) -> Sampler:
     )
 
     def sample(rng: Rng) -> list[Floats]:
-        is_line = bool(lines.shards) and chance(rng, 0.2)  # whose box is loose on purpose, so teaches no framing
+        is_line = bool(lines.shards) and chance(rng, 0.3)  # whose box is loose on purpose, so teaches no framing
         roomy, window, label = (lines if is_line else words).draw(rng)
         text, angle = label.item().decode(), 0.0
         if not is_line and len(text) > 2 and chance(rng, 0.03):  # a box that lies across a word, on what is beside it

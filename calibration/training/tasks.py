@@ -123,7 +123,7 @@ TASKS = {
     "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 9_000, (1, 1, 352, 448)),
     "sheet": Task(SheetNet, sheet_sampler, sheet_losses, 12, 17_000, (1, 2, 320, 320)),
     "close": Task(CloseNet, close_sampler, close_losses, 48, 18_000, (2, 2, 80, 128)),
-    "letters": Task(LetterNet, letter_sampler, letter_losses, 64, 26_000, (2, 1, STRIP_HEIGHT, STRIP_WIDTH)),
+    "letters": Task(LetterNet, letter_sampler, letter_losses, 64, 31_000, (2, 1, STRIP_HEIGHT, STRIP_WIDTH)),
 }
 QUEUES = (("sheet", "close"), ("letters", "board", "crossings"))
 """One for each core. The close model learns from the sheet model's doubts, so it follows it."""

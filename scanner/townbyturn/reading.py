@@ -1,5 +1,6 @@
 """Gather the evidence for one map: a quick look, then closer ones only at what is in doubt."""
 
+from collections import Counter
 from dataclasses import replace
 from itertools import compress
 
@@ -20,7 +21,7 @@ from scanner.townbyturn.verdict import Verdict, verdict
 _WIDE_MARGIN = 1.5  # cells; notes lie within this of the grid
 _FIRST_LOOK = 0.65  # photo pixels a flat pixel that spare a second decoding; links need only 0.5
 _SPILL = 0.1  # cells by which the middle of a cell's word may lie outside the grid
-_FAIR_WORDS = 0.1  # the doubt above which a closer look is worth decoding the photo again
+_FAIR = 0.1  # the doubt above which a closer look is worth decoding the photo again
 _OCCUPIED = 0.2  # the chance of a word or a picture from which a cell may hold a landmark
 _WELL_READ = 22  # a `Verdict.support` well above that of mirrored sheets
 _SWEPT_FROM, _MOST_SWEPT = 0.01, 3  # a doubt; cells
@@ -39,6 +40,13 @@ def _cells_in_doubt(evidence: Evidence, judged: Verdict) -> frozenset[Cell]:
     return frozenset(cells)
 
 
+def _cells_to_sweep(judged: Verdict) -> list[Cell]:
+    """The most doubtful first. None if the score is safe as it is, or if the reader would see them mirrored."""
+    if judged.confidence > 1 - _SWEPT_FROM or judged.pose.mirrored:
+        return []
+    return [cell for cell, doubt in Counter(judged.unclear).most_common(_MOST_SWEPT) if doubt > _SWEPT_FROM]
+
+
 def read_map(page: Page, grid: Grid, card: Card | None, deck: Deck) -> tuple[Evidence, Verdict]:
     """How the links are read never depends on `card` or `deck`."""
     sheet = flatten(page, grid, SCALE, MARGIN, coarsest=_FIRST_LOOK)
@@ -47,8 +55,7 @@ def read_map(page: Page, grid: Grid, card: Card | None, deck: Deck) -> tuple[Evi
     evidence = Evidence(grid, read_marks(sheet, seen), read_writings(sheet, texts), blur(sheet))
     judged = verdict(evidence, Rulings(), card, deck)
     if cells := _cells_in_doubt(evidence, judged):
-        is_fair = judged.card and sum(judged.unclear.values()) < _FAIR_WORDS
-        sheet = sheet if is_fair else flatten(page, grid, SCALE, MARGIN)
+        sheet = sheet if judged.card_confidence > 1 - _FAIR else flatten(page, grid, SCALE, MARGIN)
         evidence = look_closer(sheet, seen, evidence, cells)
         judged = verdict(evidence, Rulings(), card, deck)
     # Mirrored words read poorly, and positions alone would then suggest the wrong card or way up.
@@ -61,11 +68,9 @@ def read_map(page: Page, grid: Grid, card: Card | None, deck: Deck) -> tuple[Evi
         margin = read_writings(wide, [(box, strength) for box, strength in survey(wide).texts if not _in_grid(box)])
         evidence = replace(evidence, margin=with_mirror_images(wide, margin))
         judged = verdict(evidence, Rulings(), card, deck)
-    unclear = sorted(
-        (cell for cell, doubt in judged.unclear.items() if doubt > _SWEPT_FROM), key=judged.unclear.__getitem__
-    )
-    if unclear and not judged.pose.mirrored:
-        evidence = sweep(sheet, evidence, unclear[-_MOST_SWEPT:])
+    if unclear := _cells_to_sweep(judged):
+        sheet = sheet if judged.unclear[unclear[0]] < _FAIR else flatten(page, grid, SCALE, MARGIN)
+        evidence = sweep(sheet, evidence, unclear)
         if mirror_read:
             evidence = replace(evidence, writings=with_mirror_images(sheet, evidence.writings))
         judged = verdict(evidence, Rulings(), card, deck)
