@@ -27,6 +27,7 @@ LINK_VALUES = {
 }
 WORD_VALUES = {
     "trust": "the weight of the letter reader's log odds",
+    "dim_trust": "the same where no letter can be made out",
     "false_word": "how often a mark is taken for writing",
     "presence_power": "the weight of the sheet model's odds that a cell has a word",
     "peak_power": "the weight of how strongly a line of writing stood out",
@@ -55,7 +56,7 @@ def _descend(names: list[str], loss: Callable[[], float], steps: tuple[float, ..
             for way in (step, -step):
                 before = moves[name]
                 while True:
-                    put(name, (last := moves[name]) + way * (0.3 if name == "trust" or "power" in name else 1))
+                    put(name, (last := moves[name]) + way * (0.3 if "trust" in name or "power" in name else 1))
                     if (tried := loss() + _PULL * sum(move**2 for move in moves.values())) >= best:
                         put(name, last)
                         break

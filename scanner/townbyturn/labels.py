@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scanner.arrays import Floats
-from scanner.ink.letters import clarity, free_text, text_chance
+from scanner.ink.letters import clarity, free_text, legibility, text_chance
 from scanner.ink.models import FITTED, sigmoid
 from scanner.ink.writing import Writing, way_fits
 from scanner.townbyturn.evidence import Evidence
@@ -17,6 +17,8 @@ from scanner.townbyturn.rules import CELLS
 OTHER_WORD_RATE = 0.004
 _NOTES = ("visit", "closed", "v", *(str(cell).lower() for cell in CELLS))
 _NOTE_RATE = 0.003
+_PLAIN_NOTE = 0.1  # the rate times fit from which a writing is a note, and so does not account for its cell's word
+_LEGIBLE = 2  # letters, from which a reading has the full trust
 _BORDER_SPREAD = 0.04  # cells: how far over a border a word's middle may be and still belong behind it
 _CENTRES = np.array(CELLS) + 0.5
 
@@ -47,15 +49,13 @@ def weigh_labels(evidence: Evidence, words: tuple[str, ...], mirrored: bool) -> 
     misread = FITTED["misread_unclear"], FITTED["misread_clear"]
     rows, claimed = [], np.zeros(len(CELLS))
     for writing, frames, by_way in zip(evidence.writings, readings, way_fits(readings, words + _NOTES), strict=True):
-        odds, is_text, clear = np.exp(FITTED["trust"] * by_way), text_chance(frames).mean(1), clarity(frames).mean(1)
+        trust = np.interp(legibility(frames).max(), (0, _LEGIBLE), (FITTED["dim_trust"], FITTED["trust"]))
+        odds, is_text, clear = np.exp(trust * by_way), text_chance(frames).mean(1), clarity(frames).mean(1)
         fits = odds.sum(0)[: len(words)] + np.interp(clear.max(), (0, 1), misread)
         cells = _cell_chances(writing, evidence)
         presence = min(1, writing.strength / 0.6) ** FITTED["peak_power"] * min(1, cells @ evidence.marks.word)
-        no_word = (
-            _false_rate(presence)
-            + FITTED["not_text"] * (1 - is_text.max())
-            + _NOTE_RATE * odds.sum(0)[len(words) :].sum()
-        )
+        note = _NOTE_RATE * odds.sum(0)[len(words) :].sum()
+        no_word = _false_rate(presence) + FITTED["not_text"] * (1 - is_text.max()) + note
         way = int((odds.mean(1) + is_text).argmax())
         text = words[int(fits.argmax())] if fits.max() > len(words) else free_text(frames[way, 0])
         rows.append(
@@ -68,7 +68,7 @@ def weigh_labels(evidence: Evidence, words: tuple[str, ...], mirrored: bool) -> 
                 writing.box.axes()[1] * (-1) ** way,
             )
         )
-        claimed += cells
+        claimed += cells * (note < _PLAIN_NOTE * max(1, fits.max()))
     # A word that the model sensed in a cell but could not frame, or that may be under a thumb, could say anything.
     unread = np.maximum(evidence.marks.word, 0.3 * evidence.marks.cell_hidden) * (claimed < 0.3)
     for index in np.flatnonzero(unread > 0.02):

@@ -3,9 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from scanner.ink.alphabet import spell
 from scanner.ink.flatten import flatten
 from scanner.ink.writing import read_closely, read_writings
 from scanner.townbyturn.closer import look_closer, sweep
+from scanner.townbyturn.labels import weigh_labels
 from scanner.townbyturn.marks import MARGIN, SCALE, survey
 from scanner.townbyturn.rules import CELLS
 from scanner.townbyturn.rulings import Rulings
@@ -40,3 +42,13 @@ def test_a_badly_framed_word_is_framed_again(read):
     (mended,) = read_closely(sheet, read_writings(sheet, [(good._replace(x=x, y=y, angle=good.angle + 0.15), 1)]))
     assert np.hypot(mended.box.x - good.x, mended.box.y - good.y) < 0.2 * good.height
     assert abs(mended.box.angle - good.angle) < 0.07
+
+
+def test_a_note_in_a_cell_does_not_stand_in_for_its_unread_word(results):
+    evidence = results["map-1"].reading.evidence
+    word = max(evidence.writings, key=lambda writing: writing.letters)
+    frames = np.zeros_like(word.frames)
+    frames[..., np.arange(32), [*spell("c4"), *[0] * 30]] = 1
+    labels = weigh_labels(replace(evidence, writings=(replace(word, frames=frames),)), ("lamp",), False)
+    unread = [cells.argmax() for cells, text in zip(labels.cells, labels.texts, strict=True) if not text]
+    assert labels.cells[0].argmax() in unread
