@@ -20,6 +20,9 @@ _TILTS = np.radians(np.arange(-18, 19, 3))
 _LINE_HEIGHTS = 0.1, 0.4  # squares
 _TALLEST_LETTER = 0.24  # squares
 _RIM = 0.05  # squares on either side of the outline, where ink is taken for the outline itself
+_LEAST_LETTERS = 0.5  # that can be read in a line
+_SWEPT_ROWS, _SWEPT_SIZES = np.arange(-0.44, 0.45, 0.06), ((0.8, 0.17), (0.45, 0.12))  # squares
+_APART = 0.38  # of two lines' summed heights, between their middles
 
 
 class Block(NamedTuple):
@@ -101,16 +104,34 @@ def find_block(photo: Pixels, outline: Points) -> Block:
         for way in (0, 1):
             boxes = [box._replace(angle=box.angle + way * math.pi) for box in bands.values()]
             frames, _ = read_strips([_strip(patch, box) for box in boxes])
-            merit, chosen = _best_lines(list(bands), legibility(frames) - 0.5)
+            merit, chosen = _best_lines(list(bands), legibility(frames) - _LEAST_LETTERS)
             down = TextBox(0, 0, 0, 0, boxes[0].angle if boxes else 0).axes()[1] @ axes / np.hypot(*across)
             blocks.append(Block(patch, [boxes[at] for at in chosen[:: 1 - 2 * way]], down, merit))
     return max(blocks, key=lambda block: block.legibility)
 
 
-def reframed(block: Block) -> Block:
-    """With each line framed as the letter reader would have it."""
-    _, framings = read_strips([_strip(block.patch, box) for box in block.boxes])
-    return block._replace(boxes=list(map(TextBox.reframed, block.boxes, framings)))
+def _reframed(patch: Pixels, boxes: list[TextBox]) -> list[TextBox]:
+    _, framings = read_strips([_strip(patch, box) for box in boxes])
+    return list(map(TextBox.reframed, boxes, framings))
+
+
+def searched(block: Block) -> Block:
+    """The lines as the letter reader itself finds them, which catches short ones and those that touch."""
+    if not block.boxes:
+        return block
+    angle, down = block.boxes[0].angle, block.boxes[0].axes()[1]
+    swept = [TextBox(*(down * at).tolist(), *size, angle) for at in _SWEPT_ROWS for size in _SWEPT_SIZES]
+    rivals = [
+        box
+        for box in _reframed(block.patch, [*block.boxes, *_reframed(block.patch, swept)])
+        if max(abs(box.x), abs(box.y)) < 0.55 and abs(box.angle - angle) < _TILTS.max()
+    ] + block.boxes
+    letters, kept = legibility(read_strips([_strip(block.patch, box) for box in rivals])[0]), list[TextBox]()
+    for at in np.argsort(-letters)[: (letters > _LEAST_LETTERS).sum()].tolist():
+        box = rivals[at]
+        if all(abs(down @ (box.x - old.x, box.y - old.y)) > _APART * (box.height + old.height) for old in kept):
+            kept.append(box)
+    return block._replace(boxes=sorted(kept, key=lambda box: float(down @ box[:2])))
 
 
 def read_block(block: Block, grow: tuple[float, float] = (1, 1)) -> Floats:

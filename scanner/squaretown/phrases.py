@@ -7,17 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scanner.arrays import Floats
 from scanner.ink.letters import word_fits
 from scanner.ink.models import softmax
-from scanner.squaretown.lines import Block, read_block, reframed
+from scanner.squaretown.lines import Block, read_block, searched
 from scanner.squaretown.rules.effects import Effect
 from scanner.squaretown.rules.tokens import KINDS, NUMBER_WORDS, amount, parse_request
 
 _CROPS = ((1, 1), (1.12, 1.15), (1.06, 0.88), (1.2, 1), (1, 1.3))  # growth of a line's window, in width and height
 _SHORTLIST = 60  # wordings that are scored on every crop
+_POOLING = 0.3  # 0 would take the mean of the crops, and infinity the best
 _NOT_FOUR, _EACH_PAST_FIVE = -2.0, -1.0  # log odds of a request by its tokens in all, as the rules suggest four
 _LEAST_FIT, _PLAIN_FIT = 0.3, 1.2  # nats a letter, of 2.9 for perfect writing: to be offered, and to be relied on
-_LEAST_BRING = -3.0  # nats that the word itself adds; below this it is an effect, such as "take three plants"
+_LEAST_BRING = -3.0  # nats for that word over none or any of `_VERBS`; below this, the writing is an effect
+_VERBS = ("gain", "take", "get", "lose", "drop", "place", "swap")
 _EFFECTS = (
     "miss a turn", "miss a go", "skip a turn", "lose a turn", "miss 2 turns", "roll again", "go again",
     "double next roll", "double your next roll", "move a player", "move another player", "safe from theft",
@@ -25,7 +28,7 @@ _EFFECTS = (
     *map(" ".join, product(("move", "go back", "go forward"), "123456", ("", "more", "squares"))),
     *(
         f"{verb} {amount(count, kind)}"
-        for verb in ("gain", "take", "get", "lose", "drop", "place", "swap")
+        for verb in _VERBS
         for count in ("a", 1, 2, 3, 4, "one", "two")
         for kind in (*KINDS, "tokens")
     ),
@@ -53,20 +56,26 @@ def _requests() -> tuple[tuple[str, ...], list[dict[str, int]]]:
     return tuple(f"bring{wording}".replace(" ", "") for wording in wordings), list(map(parse_request, wordings))
 
 
+def _pooled_fits(readings: list[Floats], wordings: tuple[str, ...]) -> Floats:
+    """Between the readings' mean and their best, as a crop that cuts a letter off says little against a wording."""
+    fits = np.array([word_fits(frames, wordings, after_anything=True)[0] for frames in readings])
+    return (np.logaddexp.reduce(_POOLING * fits) - np.log(len(fits))) / _POOLING
+
+
 def read_request(block: Block) -> Request:
     """None for a request that no usual wording fits."""
     wordings, meanings = _requests()
-    readings = [read_block(framed, grow) for grow, framed in product(_CROPS, (block, reframed(block)))]
+    readings = [read_block(framed, grow) for grow, framed in product(_CROPS, (block, searched(block)))]
     rough = sum(word_fits(frames, wordings, after_anything=True)[0] for frames in readings[:2])
     short = np.argsort(-np.asarray(rough))[:_SHORTLIST].tolist()
     spelt = tuple(wordings[at] for at in short)
-    fits = np.mean([word_fits(frames, spelt, after_anything=True)[0] for frames in readings], axis=0)
+    fits = _pooled_fits(readings, spelt)
     totals = np.array([sum(meanings[at].values()) for at in short])
     chances = softmax(fits + _NOT_FOUR * (totals != 4) + _EACH_PAST_FIVE * np.maximum(totals - 5, 0))
     best = int(chances.argmax())
     bring, fit = meanings[short[best]], fits[best] / len(spelt[best])
-    rest = (spelt[best].removeprefix("bring"),)
-    if fits[best] < np.mean([word_fits(frames, rest, after_anything=True) for frames in readings]) + _LEAST_BRING:
+    as_effects = tuple(spelt[best].replace("bring", verb) for verb in ("", *_VERBS))
+    if fits[best] < _pooled_fits(readings, as_effects).max() + _LEAST_BRING:
         return Request(None, 0)
     chance = sum(chance for at, chance in zip(short, chances, strict=True) if meanings[at] == bring)
     return Request(

@@ -1,0 +1,30 @@
+import cv2
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from scanner.squaretown.lines import find_block, searched
+from scanner.squaretown.phrases import read_request
+
+OUTLINE = np.array([[50, 50], [250, 50], [250, 250], [50, 250]], float)
+
+
+def block_of(*lines, blur=0.1):
+    draw = ImageDraw.Draw(paper := Image.new("L", (300, 300), 225))
+    draw.rectangle((50, 50, 250, 250), outline=40, width=3)
+    for row, line in enumerate(lines):
+        at = (150, 150 + 44 * (row - (len(lines) - 1) / 2))
+        draw.text(at, line, fill=40, font=ImageFont.load_default(32), anchor="mm")
+    return find_block(cv2.GaussianBlur(np.array(paper), (0, 0), blur), OUTLINE)
+
+
+@pytest.mark.parametrize("verb", ["GAIN", "DROP", "TAKE"])
+def test_a_blurred_effect_is_not_taken_for_a_request(verb):
+    assert read_request(block_of("ZEBRA", "BRING 2", "PLANTS", blur=3.5)).bring == {"plants": 2}
+    assert read_request(block_of("ZEBRA", f"{verb} 2", "PLANTS", blur=3.5)).bring is None
+
+
+def test_the_search_finds_a_line_that_was_missed():
+    block = block_of("castle", "bring", "3 tools")
+    rows = [box.y for box in searched(block._replace(boxes=block.boxes[::2])).boxes]
+    assert rows == pytest.approx([-0.22, 0, 0.22], abs=0.04)
