@@ -15,6 +15,7 @@ _STAGES = {
     "sheet model": ("survey",),
     "second look at links": ("link_scores",),
     "second look at cells": ("look_closer",),
+    "search of cells": ("sweep",),
     "read words": ("read_writings", "with_mirror_images"),
     "verdict": ("verdict",),
 }
