@@ -78,7 +78,9 @@ def sweep(sheet: FlatSheet, evidence: Evidence, cells: Iterable[Cell]) -> Eviden
         word[at] *= gain / (1 + (gain - 1) * word[at])
         for new in found:
             same = [old for old in writings if old.overlaps(new)]
-            if new.letters > max([_LEAST_LETTERS, *(old.letters for old in same)]):
+            # One that was read together with its second line may be a little less legible alone.
+            rivals = [old.letters - _LEAST_LETTERS * (len(new.frames) > len(old.frames)) for old in same]
+            if new.letters > max([_LEAST_LETTERS, *rivals]):
                 strength = max(writing.strength for writing in (new, *same))
                 writings = [*(old for old in writings if old not in same), replace(new, strength=strength)]
     return replace(evidence, marks=evidence.marks._replace(word=word), writings=tuple(writings))

@@ -3,6 +3,7 @@
 Rates are expected numbers in one cell. They need only be of the right size, as a legible word outweighs them.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ _NOTE_RATE = 0.003
 _PLAIN_NOTE = 0.1  # the rate times fit from which a writing is a note, and so does not account for its cell's word
 _LEGIBLE = 2  # letters, from which a reading has the full trust
 _BORDER_SPREAD = 0.04  # cells: how far over a border a word's middle may be and still belong behind it
+_BROKEN_FROM = 7  # letters, from which a word may take two lines
+_HALF_RATE = 0.005  # of such words: that one given half is all that is found
 _CENTRES = np.array(CELLS) + 0.5
 
 
@@ -44,6 +47,28 @@ def _false_rate(presence: float) -> float:
     return FITTED["false_word"] * ((1 - presence) / max(presence, 1e-3)) ** FITTED["presence_power"]
 
 
+@lru_cache(8)
+def _halves(words: tuple[str, ...]) -> tuple[tuple[str, ...], list[int]]:
+    """The lines that the long words might be broken into, and the place in `words` of each."""
+    lines = [
+        (line, at)
+        for at, word in enumerate(words)
+        for cut in (len(word) // 2, len(word) // 2 + 1)
+        for line in (word[:cut], word[cut:])
+        if len(word) >= _BROKEN_FROM
+    ]
+    return tuple(line for line, _ in lines), [at for _, at in lines]
+
+
+def _half_fits(frames: Floats, words: tuple[str, ...], trust: float) -> Floats:
+    """For each word: the fit, were it on two lines of which only this one was found."""
+    lines, owners = _halves(words)
+    if not lines:
+        return np.zeros(len(words))
+    (by_way,) = way_fits([frames[:2, :1]], lines)
+    return _HALF_RATE * np.bincount(owners, np.exp(min(trust, 1) * by_way).sum(0), len(words))
+
+
 def weigh_labels(evidence: Evidence, words: tuple[str, ...], mirrored: bool) -> Labels:
     readings = [w.mirrored if mirrored and w.mirrored is not None else w.frames for w in evidence.writings]
     misread = FITTED["misread_unclear"], FITTED["misread_clear"]
@@ -52,6 +77,8 @@ def weigh_labels(evidence: Evidence, words: tuple[str, ...], mirrored: bool) -> 
         trust = np.interp(legibility(frames).max(), (0, _LEGIBLE), (FITTED["dim_trust"], FITTED["trust"]))
         odds, is_text, clear = np.exp(trust * by_way), text_chance(frames).mean(1), clarity(frames).mean(1)
         fits = odds.sum(0)[: len(words)] + np.interp(clear.max(), (0, 1), misread)
+        if frames.shape[1] > 1:  # only a writing in doubt was read in several crops, and is worth the time
+            fits += _half_fits(frames, words, trust)
         cells = _cell_chances(writing, evidence)
         presence = min(1, writing.strength / 0.6) ** FITTED["peak_power"] * min(1, cells @ evidence.marks.word)
         note = _NOTE_RATE * odds.sum(0)[len(words) :].sum()

@@ -52,3 +52,12 @@ def test_a_note_in_a_cell_does_not_stand_in_for_its_unread_word(results):
     labels = weigh_labels(replace(evidence, writings=(replace(word, frames=frames),)), ("lamp",), False)
     unread = [cells.argmax() for cells, text in zip(labels.cells, labels.texts, strict=True) if not text]
     assert labels.cells[0].argmax() in unread
+
+
+def test_one_line_of_a_word_on_two_speaks_for_that_word(results):
+    evidence = results["map-1"].reading.evidence
+    frames = np.zeros((2, 3, *evidence.writings[0].frames.shape[2:]))
+    frames[..., np.arange(32), [*spell("house"), *[0] * 27]] = 1
+    half = replace(evidence, writings=(replace(evidence.writings[0], frames=frames),))
+    lighthouse, house, telescope = weigh_labels(half, ("lighthouse", "house", "telescope"), False).fits[0]
+    assert house > lighthouse > 1000 > 1 > telescope
