@@ -147,9 +147,9 @@ def _outlines(rng: Rng, drawing: Drawing, track: Track) -> list[Points]:
 
 
 def _decorate(
-    rng: Rng, library: Library, drawing: Drawing, track: Track, outlines: list[Points], pens: list[Pen]
+    rng: Rng, library: Library, drawing: Drawing, track: Track, outlines: list[Points], pens: list[Pen], dense: bool
 ) -> None:
-    tinted = chance(rng, 0.35)
+    tinted, filled_in = chance(rng, 0.8 if dense else 0.35), 0.25 if dense else 0.6
     if tinted:
         tint = Pen(
             "tint",
@@ -167,7 +167,7 @@ def _decorate(
     gaps = [
         gap
         for gap in gaps
-        if (np.hypot(*(np.array(taken) - gap).T) < 1.25).sum() >= 4 and (not tinted or chance(rng, 0.6))
+        if (np.hypot(*(np.array(taken) - gap).T) < 1.25).sum() >= 4 and (not tinted or chance(rng, filled_in))
     ]
     for at, centre in enumerate([*gaps, *(rng.uniform(0.4, track.page - 0.4, (5 * wanted, 2)))]):
         room = np.hypot(*(np.array(taken) - centre).T).min()
@@ -186,16 +186,17 @@ def _decorate(
             drawing.tags.add("coloured-squares")
 
 
-def draw_board(rng: Rng, library: Library) -> DrawnBoard:
-    free = chance(rng, 0.45)
-    track = random_track(rng, free)
+def draw_board(rng: Rng, library: Library, dense: bool = False) -> DrawnBoard:
+    """A `dense` board is for training: it has many gaps that only the ground's tint tells from squares."""
+    free = chance(rng, 0.45) and not dense
+    track = random_track(rng, free, dense)
     drawing = Drawing(round(track.page[0]), round(track.page[1]), paper=(0.05, 0.6), most_blur=0.009)
     drawing.tags.add("free-curves" if free else "bent-lattice")
     pens, hands = (
         [random_pen(rng) for _ in range(pick(rng, (1, 2, 4)))],
         [random_hand(rng, library) for _ in range(pick(rng, (1, 3, 6)))],
     )
-    _decorate(rng, library, drawing, track, _outlines(rng, drawing, track), pens)
+    _decorate(rng, library, drawing, track, _outlines(rng, drawing, track), pens, dense)
     bring, request = _request(rng)
     others = [square for square in rng.permutation(len(track.squares)).tolist() if square != track.crown]
     written, seated, upright = [track.crown, *others[: rng.integers(6, 15)]], chance(rng, 0.15), chance(rng, 0.5)

@@ -28,10 +28,11 @@ def _dead_ends(count: int, links: set[tuple[int, int]], exits: list[int]) -> lis
     return [square for square in range(count) if degrees[square] == 1 and square not in exits]
 
 
-def _lattice_track(rng: Rng) -> Track | None:
+def _lattice_track(rng: Rng, dense: bool) -> Track | None:
     columns, rows = pick(rng, ((7, 9), (7, 11), (7, 10), (8, 11), (9, 11), (9, 13), (7, 9)))
     ends = [(columns // 2, 0), (columns - 1, rows // 2), (columns // 2, rows - 1), (0, rows // 2)]
-    blocks, gaps, target = chance(rng, 0.2), chance(rng, 0.2), rng.uniform(0.3, 0.52) * columns * rows
+    blocks, gaps = chance(rng, 0.6 if dense else 0.2), chance(rng, 0.2) or dense
+    target = rng.uniform(0.45 if dense else 0.3, 0.52) * columns * rows
     cells = [(int(rng.integers(2, columns - 2)), int(rng.integers(2, rows - 2)))]
 
     def fits(x: int, y: int) -> bool:
@@ -140,7 +141,8 @@ def _free_track(rng: Rng) -> Track | None:
     return Track(page, squares, links, exits, pick(rng, spare)) if spare and len(squares) > 19 else None
 
 
-def random_track(rng: Rng, free: bool) -> Track:
-    while not (track := (_free_track if free else _lattice_track)(rng)):
+def random_track(rng: Rng, free: bool, dense: bool = False) -> Track:
+    """A `dense` lattice has many places with track all round them, both squares and gaps."""
+    while not (track := _free_track(rng) if free else _lattice_track(rng, dense)):
         pass
     return track

@@ -16,6 +16,7 @@ from scanner.ink.alphabet import NOT_TEXT
 
 BOARD_SHAPE = (640, 480)
 MOST_SQUARES = 80
+_DENSE_SHARE = 0.3
 
 
 def board_examples(rng: Rng, library: Library, count: int) -> Examples:
@@ -29,7 +30,7 @@ def board_examples(rng: Rng, library: Library, count: int) -> Examples:
         if chance(rng, 0.04):  # the other game's maps hold no track
             photo = photograph(rng, library, [draw_town(rng, library, training_plan(rng, library))], shape, fill)
         else:
-            drawing, track, _, written = draw_board(rng, library)
+            drawing, track, _, written = draw_board(rng, library, chance(rng, _DENSE_SHARE))
             photo = photograph(rng, library, [drawing], shape, fill, obstacles=0)
             for at, square in enumerate(track.squares):
                 squares[at] = (

@@ -119,7 +119,7 @@ def _board_losses(scores: Tensor, truth: Tensor) -> Losses:
 
 
 TASKS = {
-    "board": Task(partial(MapNet, 2, 6), _board_sampler, _board_losses, 12, 11_000, (1, 2, 640, 480)),
+    "board": Task(partial(MapNet, 3, 6, (2, 3, 5)), _board_sampler, _board_losses, 12, 16_000, (1, 3, 640, 480)),
     "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 9_000, (1, 1, 352, 448)),
     "sheet": Task(SheetNet, sheet_sampler, sheet_losses, 12, 17_000, (1, 2, 320, 320)),
     "close": Task(CloseNet, close_sampler, close_losses, 48, 18_000, (2, 2, 80, 128)),

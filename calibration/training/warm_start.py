@@ -33,7 +33,7 @@ def _convolutions(model: Path) -> dict[str, tuple[Tensor, Tensor]]:
 
 @torch.no_grad()
 def warm_start(net: nn.Module, model: Path, examples: Tensor) -> None:
-    """Layers that `model` lacks keep their random start, and the residual ones among them start with no effect."""
+    """Residual layers and input channels that `model` lacks start with no effect, and other new layers at random."""
     shipped, hooks = _convolutions(model), []
 
     def unfold(norm: Any, inputs: tuple[Tensor]) -> None:
@@ -44,7 +44,8 @@ def warm_start(net: nn.Module, model: Path, examples: Tensor) -> None:
     for path, layer in net.named_modules():
         if isinstance(layer, Conv) and path in shipped:
             kernels, bias = shipped[path]
-            rows = kernels.permute(0, 2, 3, 1).flatten(1)
+            added = layer.matrix.shape[1] // kernels[0, 0].numel() - kernels.shape[1]
+            rows = nn.functional.pad(kernels.permute(0, 2, 3, 1), (0, added)).flatten(1)
             gain = rows.norm(dim=1).clamp(min=1e-6) / _ROW_NORM
             layer.matrix.data, layer.norm.weight.data, layer.norm.bias.data = rows / gain[:, None], gain, bias
             hooks.append(layer.norm.register_forward_pre_hook(unfold))

@@ -17,6 +17,7 @@ _STRIDE, _BLOCK = 2, 32  # pixels: of the maps once they are doubled, and of the
 _LOOKS = (640, 1100)  # pixels on the longer side: the usual look, and one for a board that is far away
 _CLOSE_WIDTHS, _LARGEST_VIEW = (43, 53), 1200  # pixels a square, amid the 27 to 75 of training; pixels
 _FAINTEST_CORE, _JOINT_PLACES = 0.1, 12  # a chance; how many of a border's places vote on whether it is shared
+_AROUND, _TINT_GAIN = 120, 8  # pixels, about three squares; a tint takes as little as 6% of the light
 
 
 class Track(NamedTuple):
@@ -50,7 +51,12 @@ class Track(NamedTuple):
 
 
 def board_input(grey: Pixels) -> Floats:
-    return ink_and_shade(grey, 11)
+    """3×H×W: ink, shade, and the shade against its surroundings, enlarged until the palest tint shows."""
+    ink, shade = ink_and_shade(grey, 11)
+    light = 200 * cv2.blur(shade, (5, 5)) + 110  # about 110 on the mean paper, and 10 on black
+    usual = cv2.medianBlur(cv2.convertScaleAbs(light[4::8, 4::8]), _AROUND // 8)
+    around = cv2.resize(cv2.blur(usual.astype(np.float32), (3, 3)), grey.shape[::-1])
+    return np.stack([ink, shade, 0.5 * np.tanh(_TINT_GAIN * (light / around - 1))])
 
 
 def _maps(grey: Pixels, symmetries: int) -> Floats:

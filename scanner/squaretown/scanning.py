@@ -14,6 +14,7 @@ from scanner.intake.page import Page
 from scanner.intake.sources import Source, open_pages, source_name
 from scanner.squaretown.doubts import Doubt
 from scanner.squaretown.exits import find_exits, page_frame
+from scanner.squaretown.ground import stands_out
 from scanner.squaretown.lines import SCALE, Block, find_block
 from scanner.squaretown.phrases import Request, read_request, suggest_effect
 from scanner.squaretown.rules.board import MOST_SQUARES, Board
@@ -22,9 +23,9 @@ from scanner.squaretown.scan import Outline, Scan
 _NO_TRACK = "no track of squares was found. Take the photo from above, with the whole board in view and in focus."
 _A_MAP = "this looks like a Town by Turn map, not a Squaretown board. Use `townscan score`, or Score on the page."
 _TOO_MANY = f"the track has more than {MOST_SQUARES} squares. Photograph one board at a time."
-# Chances, each set below the least at which a held-out board was wrong for that cause.
-_WORTH_ASKING = {"square": 0.25, "gap": 0.28, "link": 0.33, "crown": 0.15, "exits": 0.3, "bring": 0.08}
-_OVERSIZE, _MOST_READ = 1.3, 40  # a square's width over its neighbours'; written squares
+# Chances, each set below the least at which one of 700 held-out boards was wrong for that cause.
+_WORTH_ASKING = {"square": 0.25, "gap": 0.15, "link": 0.33, "crown": 0.15, "exits": 0.3, "bring": 0.1}
+_OVERSIZE, _MOST_READ = 1.36, 40  # a square's width over its neighbours'; written squares
 _MAP_SIZE = 4  # cells a side, in the other game
 
 
@@ -46,12 +47,13 @@ def _crown(track: Track, blocks: dict[int, Block]) -> tuple[int | None, float, R
     return best, float(chances[best]), requests.get(best, Request(None, 0))
 
 
-def _track_doubts(track: Track, others: Track, size: tuple[int, int]) -> Iterator[Doubt]:
+def _track_doubts(track: Track, others: Track, size: tuple[int, int], plain: Floats) -> Iterator[Doubt]:
+    """`plain` is true of the squares that something other than their outline shows to be squares."""
     joined, widths = track.joints > 0.5, track.widths
     for square, chance in enumerate(track.chances.tolist()):
         # A gap with track all round looks just like a blank square, but would complete blocks of four.
         walled_in = joined[square].sum() > 3 and (joined[joined[square]].sum(0) == 2).sum() > 1
-        yield Doubt("square", max(1 - chance, 0.3 * (walled_in and track.written[square] < 0.5)), (square,))
+        yield Doubt("square", max(1 - chance, 0.3 * (walled_in and not plain[square])), (square,))
         if joined[square].any() and widths[square] > _OVERSIZE * np.median(widths[joined[square]]):
             yield Doubt("shape", 0.5, (square,))
     for (x, y), chance in zip(others.centres.round().astype(int).clip(0), others.chances.tolist(), strict=True):
@@ -89,11 +91,15 @@ def _read_board(blank: Scan, page: Page, found: Track) -> Scan:
         frozenset(at for at, chance in enumerate(track.written) if chance > 0.5 or at == crown),
         suggested={at: effect for at, block in blocks.items() if at != crown and (effect := suggest_effect(block))},
     )
+    plain = (track.written > 0.5) | stands_out(track, photo, page.size)
+    ends = [at for at in range(len(squares)) if sum(at in link for link in board.links) == 1]
     doubts = [
-        *_track_doubts(track, found.only(np.flatnonzero(found.chances <= 0.5)), page.size),
+        *_track_doubts(track, found.only(np.flatnonzero(found.chances <= 0.5)), page.size, plain),
         Doubt("crown", 1 - crown_chance),
+        # A crown should be a dead end, so one of its links may be to a drawing beside it.
+        *(Doubt("link", 0.4, link) for link in sorted(board.links) if crown in link and crown not in ends),
         # Where the track runs on from the edge, either of two squares may be meant as the exit.
-        Doubt("exits", 1 - exits.chance * all(sum(at in link for link in board.links) == 1 for at in exits.squares)),
+        Doubt("exits", 1 - exits.chance * all(at in ends for at in exits.squares)),
         Doubt("bring", 1 - request.chance),
     ]
     return replace(
