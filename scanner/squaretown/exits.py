@@ -9,7 +9,8 @@ import numpy as np
 from scanner.arrays import Floats, Points
 from scanner.ink.track import Track
 
-_CANDIDATES = 7
+_CANDIDATES = 8
+_ANY_DEAD_END = 0.25  # the least chance of being an exit, before its place is weighed, unless it has the crown
 _OFF_MIDDLE, _ASKEW, _OVERHANG = 0.06, 0.16, 0.035  # usual errors: of a side's length; radians; of a side's length
 _ONE_MISSING, _NO_DEAD_END = (
     -3.0,
@@ -66,7 +67,9 @@ def _by_the_photo(track: Track, down: Points) -> Exits:
 
 def find_exits(track: Track, down: Points) -> Exits:
     """`down` is the direction, in the photo, in which most of the writing runs on to its next line."""
-    odds = np.log((track.exit + 2e-3) / (1 - track.exit + 2e-3)) + _NO_DEAD_END * ((track.joints > 0.5).sum(1) > 1)
+    links = (track.joints > 0.5).sum(1)
+    chances = track.exit + _ANY_DEAD_END * (links == 1) * (1 - track.exit) * (1 - track.crown)
+    odds = np.log((chances + 2e-3) / (1 - chances + 2e-3)) + _NO_DEAD_END * (links > 1)
     likeliest = np.argsort(-odds)[:_CANDIDATES].tolist()
     clockwise = sorted(likeliest, key=lambda at: math.atan2(*(track.centres[at] - track.centres.mean(0))[::-1]))
     options: list[tuple[int | None, ...]] = list(combinations(clockwise, 4))
