@@ -18,6 +18,7 @@ _LOOKS = (640, 1100)  # pixels on the longer side: the usual look, and one for a
 _CLOSE_WIDTHS, _LARGEST_VIEW = (43, 53), 1200  # pixels a square, amid the 27 to 75 of training; pixels
 _FAINTEST_CORE, _JOINT_PLACES = 0.1, 12  # a chance; how many of a border's places vote on whether it is shared
 _AROUND, _TINT_GAIN = 120, 8  # pixels, about three squares; a tint takes as little as 6% of the light
+_FLUSH, _FLUSH_JOINT = 0.27, 0.6  # squares between two sides' middles; the chance that they are then one side
 
 
 class Track(NamedTuple):
@@ -37,6 +38,17 @@ class Track(NamedTuple):
     @property
     def widths(self) -> Floats:
         return np.sqrt([cv2.contourArea(outline.astype(np.float32)) for outline in self.outlines])
+
+    @property
+    def sides(self) -> Points:
+        """N×4×2: their middles."""
+        return (self.outlines + np.roll(self.outlines, 1, 1)) / 2
+
+    def with_flush_joints(self) -> "Track":
+        """Two squares whose sides lie on each other are joined, though doubtfully if the model saw no joint."""
+        apart = np.linalg.norm(self.sides[:, None, :, None] - self.sides[:, None], axis=4).min((2, 3))
+        flush = (apart < _FLUSH * (self.widths + self.widths[:, None]) / 2) & ~np.eye(len(apart), dtype=bool)
+        return self._replace(joints=np.where(flush & (self.joints <= 0.5), _FLUSH_JOINT, self.joints))
 
     def only(self, kept: Floats) -> "Track":
         return Track(*(part[kept] for part in self))._replace(joints=self.joints[np.ix_(kept, kept)])

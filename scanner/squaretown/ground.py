@@ -21,7 +21,7 @@ def stands_out(track: Track, photo: Pixels, size: tuple[int, int]) -> Floats:
         x, y = np.moveaxis((points / size * paper.shape[::-1]).astype(int), -1, 0)
         return paper[y.clip(0, len(paper) - 1), x.clip(0, paper.shape[1] - 1)]
 
-    centres, sides = track.centres, (track.outlines + np.roll(track.outlines, 1, 1)) / 2
+    centres, sides = track.centres, track.sides
     beyond = sides + 2 * _BEYOND * (sides - centres[:, None])
     is_ground = (np.linalg.norm(beyond[:, :, None] - centres, axis=3) / track.widths).min(2) > 0.65
     inside = shade(centres)

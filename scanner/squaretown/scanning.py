@@ -75,7 +75,7 @@ def _read_board(blank: Scan, page: Page, found: Track) -> Scan:
     squares = np.flatnonzero(found.chances > 0.5)
     # Numbered in rows from the top of the photo, so that a number is quickly found.
     rows = np.round((found.centres[squares, 1] - found.centres[squares, 1].min()) / np.median(found.widths))
-    track = found.only(squares[np.lexsort((found.centres[squares, 0], rows))])
+    track = found.only(squares[np.lexsort((found.centres[squares, 0], rows))]).with_flush_joints()
     photo = sampled_for(page, SCALE / float(np.median(track.widths)))
     zoom = np.divide(photo.shape[::-1], page.size)
     legible = [at for at in np.argsort(-track.written - track.crown)[:_MOST_READ].tolist() if track.written[at] > 0.5]
