@@ -17,7 +17,7 @@ from scanner.squaretown.rules.tokens import KINDS, NUMBER_WORDS, amount, parse_r
 _CROPS = ((1, 1), (1.12, 1.15), (1.06, 0.88), (1.2, 1), (1, 1.3))  # growth of a line's window, in width and height
 _SHORTLIST = 60  # wordings that are scored on every crop
 _POOLING = 0.3  # 0 would take the mean of the crops, and infinity the best
-_NOT_FOUR, _EACH_PAST_FIVE = -2.0, -1.0  # log odds of a request by its tokens in all, as the rules suggest four
+_TOTALS, _TOTAL_ODDS = (1, 2, 3, 4, 5, 12), (-4, -2, -2, 0, -2, -9)  # tokens in all, and log odds; the rules say four
 _LEAST_FIT, _PLAIN_FIT = 0.3, 1.2  # nats a letter, of 2.9 for perfect writing: to be offered, and to be relied on
 _LEAST_BRING = -3.0  # nats for that word over none or any of `_VERBS`; below this, the writing is an effect
 _VERBS = ("gain", "take", "get", "lose", "drop", "place", "swap")
@@ -71,7 +71,7 @@ def read_request(block: Block) -> Request:
     spelt = tuple(wordings[at] for at in short)
     fits = _pooled_fits(readings, spelt)
     totals = np.array([sum(meanings[at].values()) for at in short])
-    chances = softmax(fits + _NOT_FOUR * (totals != 4) + _EACH_PAST_FIVE * np.maximum(totals - 5, 0))
+    chances = softmax(fits + np.interp(totals, _TOTALS, _TOTAL_ODDS))
     best = int(chances.argmax())
     bring, fit = meanings[short[best]], fits[best] / len(spelt[best])
     as_effects = tuple(spelt[best].replace("bring", verb) for verb in ("", *_VERBS))
