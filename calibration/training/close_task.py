@@ -22,7 +22,7 @@ from scanner.townbyturn.text_maps import mirrored_maps, transposed_maps
 
 _PLACES = np.r_[LINK_PLACES, CELL_PLACES]
 _PLAINLY_HARD, _LEAST_WEIGHT = 0.08, 0.004  # a doubt; the weight of a place with none, against a hard one's 1
-_CELL_SHARE = 0.22  # of the examples
+_CELL_SHARE = 0.36  # of the examples
 _bce = functional.binary_cross_entropy_with_logits
 
 
