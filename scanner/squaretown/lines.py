@@ -120,7 +120,7 @@ def searched(block: Block) -> Block:
     if not block.boxes:
         return block
     angle, down = block.boxes[0].angle, block.boxes[0].axes()[1]
-    swept = [TextBox(*(down * at).tolist(), *size, angle) for at in _SWEPT_ROWS for size in _SWEPT_SIZES]
+    swept = [TextBox(down[0] * at, down[1] * at, *size, angle) for at in _SWEPT_ROWS for size in _SWEPT_SIZES]
     rivals = [
         box
         for box in _reframed(block.patch, [*block.boxes, *_reframed(block.patch, swept)])
