@@ -47,7 +47,9 @@ def _crown(track: Track, blocks: dict[int, Block]) -> tuple[int | None, float, R
     return best, float(chances[best]), requests.get(best, Request(None, 0))
 
 
-def _track_doubts(track: Track, others: Track, size: tuple[int, int], plain: Floats) -> Iterator[Doubt]:
+def _track_doubts(
+    track: Track, others: Track, size: tuple[int, int], plain: Floats, crown: int | None
+) -> Iterator[Doubt]:
     """`plain` is true of the squares that something other than their outline shows to be squares."""
     joined, widths = track.joints > 0.5, track.widths
     for square, chance in enumerate(track.chances.tolist()):
@@ -60,7 +62,10 @@ def _track_doubts(track: Track, others: Track, size: tuple[int, int], plain: Flo
         if (away := np.hypot(*(track.centres - (x, y)).T) / widths).min() < 1.3:
             yield Doubt("gap", chance, (int(away.argmin()),), (int(x), int(y)))
     for one, other in np.argwhere(np.triu(track.joints) > 0).tolist():
-        yield Doubt("link", float(min(track.joints[one, other], 1 - track.joints[one, other])), (one, other))
+        # A crown should be a dead end, so one of its links may be to a drawing beside it.
+        suspect = crown in (one, other) and joined[one, other] and joined[crown].sum() > 1
+        unclear = min(track.joints[one, other], 1 - track.joints[one, other])
+        yield Doubt("link", float(max(unclear, 0.4 * suspect)), (one, other))
     if (np.minimum(track.centres, size - track.centres).min(1) < 0.25 * widths).any():
         yield Doubt("edge", 0.5)
 
@@ -92,14 +97,11 @@ def _read_board(blank: Scan, page: Page, found: Track) -> Scan:
         suggested={at: effect for at, block in blocks.items() if at != crown and (effect := suggest_effect(block))},
     )
     plain = (track.written > 0.5) | stands_out(track, photo, page.size)
-    ends = [at for at in range(len(squares)) if sum(at in link for link in board.links) == 1]
     doubts = [
-        *_track_doubts(track, found.only(np.flatnonzero(found.chances <= 0.5)), page.size, plain),
+        *_track_doubts(track, found.only(np.flatnonzero(found.chances <= 0.5)), page.size, plain, crown),
         Doubt("crown", 1 - crown_chance),
-        # A crown should be a dead end, so one of its links may be to a drawing beside it.
-        *(Doubt("link", 0.4, link) for link in sorted(board.links) if crown in link and crown not in ends),
         # Where the track runs on from the edge, either of two squares may be meant as the exit.
-        Doubt("exits", 1 - exits.chance * all(at in ends for at in exits.squares)),
+        Doubt("exits", 1 - exits.chance * all(sum(at in link for link in board.links) == 1 for at in exits.squares)),
         Doubt("bring", 1 - request.chance),
     ]
     return replace(

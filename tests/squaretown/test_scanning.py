@@ -16,6 +16,7 @@ from calibration.generator.library import Library
 from calibration.generator.photo import photograph_page
 from scanner import WrongCallError
 from scanner.squaretown import load_scan, scan_board
+from scanner.squaretown.phrases import Request
 from scanner.squaretown.present.kit import DESIGNS, board_squares
 from scanner.squaretown.scan import centre
 from tests.samples import BOARD_ANSWERS, BOARDS, MAPS
@@ -156,3 +157,13 @@ def test_a_printed_board_is_filled_in_photographed_and_scanned(townscan, design)
     assert board.count == len(squares)
     assert len(board.links) == sum(((x + 1, y) in squares) + ((x, y + 1) in squares) for x, y in squares)
     assert (None in board.exits, board.bring) == (False, {"plants": 1, "tools": 3})
+
+
+def test_each_link_of_a_crown_that_is_no_dead_end_is_asked_about_once(scans, monkeypatch):
+    board = scans[0].board
+    crown = next(at for at in range(board.count) if sum(at in link for link in board.links) == 2)
+    monkeypatch.setattr("scanner.squaretown.scanning._crown", lambda *_: (crown, 1, Request({"tools": 4}, 1)))
+    monkeypatch.setattr("scanner.squaretown.scanning._WORTH_ASKING", {})
+    asked = [doubt for doubt in scan_board(BOARDS[0]).doubts if doubt.kind == "link" and doubt.squares in board.links]
+    own = [doubt for doubt in asked if crown in doubt.squares]
+    assert [doubt.chance for doubt in own] == [0.4, 0.4]
