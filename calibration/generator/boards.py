@@ -45,7 +45,7 @@ class DrawnBoard(NamedTuple):
     written: list[int]
 
 
-def _some(count: int, kind: str, in_words: bool) -> str:
+def some_tokens(count: int, kind: str, in_words: bool) -> str:
     return f"{_NUMBERS[count] if in_words else count} {kind.removesuffix('s') if count == 1 else kind}"
 
 
@@ -59,7 +59,7 @@ def _request(rng: Rng) -> tuple[dict[str, int], str]:
     first = total if form == "one" else int(rng.integers(1, total))
     bring = {one: first} | ({other: total - first} if form == "two" else {})
     return bring, "bring " + pick(rng, (" and ", " and ", " and ", " ")).join(
-        _some(n, kind, in_words) for kind, n in bring.items()
+        some_tokens(n, kind, in_words) for kind, n in bring.items()
     )
 
 
@@ -68,7 +68,7 @@ def _effect(rng: Rng, library: Library) -> str:
         words = [pick(rng, (random_text(rng, library)[:6], str(rng.integers(10)), "a")) for _ in range(2)]
         return " ".join([random_text(rng, library)[:7], *words])
     count = int(rng.integers(1, 5))
-    return pick(rng, _EFFECTS).format(n=count, some=_some(count, pick(rng, KINDS), chance(rng, 0.15)))
+    return pick(rng, _EFFECTS).format(n=count, some=some_tokens(count, pick(rng, KINDS), chance(rng, 0.15)))
 
 
 def crown_shape(rng: Rng) -> Strokes:
@@ -84,6 +84,12 @@ def crown_shape(rng: Rng) -> Strokes:
     ]
     strokes += [ellipse(tip / 3 - (0, 0.04), 0.04) for tip in top[::2]] if chance(rng, 0.35) else []
     return strokes + ([np.array([[-base, 0.5], [base, 0.5]]) / 3] if chance(rng, 0.3) else [])
+
+
+def slant_of(square: Points) -> float:
+    """The angle of whichever of its sides lie nearest to level."""
+    angle = math.atan2(*(square[1] - square[0] + square[2] - square[3])[::-1])
+    return (angle + math.pi / 4) % (math.pi / 2) - math.pi / 4
 
 
 def write_square(
@@ -202,9 +208,7 @@ def draw_board(rng: Rng, library: Library, dense: bool = False) -> DrawnBoard:
     written, seated, upright = [track.crown, *others[: rng.integers(6, 15)]], chance(rng, 0.15), chance(rng, 0.5)
     for index in written:
         square = track.squares[index]
-        slant = (math.atan2(*(square[1] - square[0] + square[2] - square[3])[::-1]) + math.pi / 4) % (
-            math.pi / 2
-        ) - math.pi / 4
+        slant = slant_of(square)
         facing = slant * (not upright or abs(slant) > 0.25) + seated * int(rng.integers(4)) * math.pi / 2
         text = request if index == track.crown else _effect(rng, library)
         write_square(rng, drawing, square, text, pick(rng, hands), pick(rng, pens), facing, index == track.crown)

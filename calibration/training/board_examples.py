@@ -6,13 +6,15 @@ import cv2
 import numpy as np
 
 from calibration.generator.boards import draw_board
+from calibration.generator.decoys import add_decoys
 from calibration.generator.library import Library
+from calibration.generator.paper import ruling
 from calibration.generator.photo import photograph
 from calibration.generator.plan import training_plan
 from calibration.generator.strokes import Rng, chance, pick
 from calibration.generator.town import draw_town
-from calibration.training.examples import LONGEST_TEXT, Examples, add_strip
-from scanner.ink.alphabet import NOT_TEXT
+from calibration.training.examples import Examples
+from calibration.training.line_examples import add_line
 
 BOARD_SHAPE = (640, 480)
 MOST_SQUARES = 80
@@ -30,7 +32,9 @@ def board_examples(rng: Rng, library: Library, count: int) -> Examples:
         if chance(rng, 0.04):  # the other game's maps hold no track
             photo = photograph(rng, library, [draw_town(rng, library, training_plan(rng, library))], shape, fill)
         else:
-            drawing, track, _, written = draw_board(rng, library, chance(rng, _DENSE_SHARE))
+            drawing, track, _, written = board = draw_board(rng, library, chance(rng, _DENSE_SHARE))
+            add_decoys(rng, library, board)
+            drawing.marks += ruling(rng, library, drawing, track.page.max())
             photo = photograph(rng, library, [drawing], shape, fill, obstacles=0)
             for at, square in enumerate(track.squares):
                 squares[at] = (
@@ -41,13 +45,7 @@ def board_examples(rng: Rng, library: Library, count: int) -> Examples:
                 )
             links[tuple(np.transpose(list(track.links)))] = True
             for text, box in drawing.texts if legible else ():
-                height = rng.uniform(0.95, 1.2) * max(box.height, rng.uniform(0.1, 0.17))
-                box = box._replace(length=box.length + rng.uniform(0, 0.15), height=height)
-                if chance(rng, 0.08):  # halfway between two lines
-                    x, y = box.axes()[1] * height * pick(rng, (-0.65, 0.65)) + box[:2]
-                    text, box = NOT_TEXT, box._replace(x=x, y=y)
-                if len(text) <= LONGEST_TEXT:
-                    add_strip(examples, photo.pixels, photo.locate, box, text)
+                add_line(rng, examples, photo, box, text)
         examples["photo"].append(cv2.resize(photo.pixels, BOARD_SHAPE[::-1], interpolation=cv2.INTER_AREA))
         examples["squares"].append(squares)
         examples["links"].append(links)
