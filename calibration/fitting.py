@@ -9,7 +9,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from calibration.evaluation import evaluate
+from scanner.arrays import Points
 from scanner.ink.flatten import flatten
+from scanner.ink.grid import Grid
 from scanner.ink.models import FITTED
 from scanner.package import MODELS
 from scanner.townbyturn.identify import Identifier
@@ -97,12 +99,18 @@ def _word_loss(sheets: list[Sheet]) -> Callable[[], float]:
     return lambda: sum(map(_word_surprise, hard)) + _PLAIN_ONE_IN * sum(map(_word_surprise, plain))
 
 
+def is_found(grid: Grid, corners: Points) -> bool:
+    """`corners` run from the map's A1, and a grid's from the photo's top left."""
+    return bool(np.linalg.norm(grid.corners[:, None] - corners, axis=2).min(0).max() < 0.5 * grid.cell_pixels)
+
+
 def fit_values(sheets: list[Sheet]) -> Iterator[str]:
-    """Only sheets whose grid and way up were found are of use."""
+    """Only sheets whose grid and card were found are of use."""
     sheets = [
         (answer, reading)
         for answer, reading in sheets
-        if np.abs(reading.grid.corners - answer["corners"]).max() < 0.5 * reading.grid.cell_pixels
+        if is_found(reading.grid, np.array(answer["corners"]))
+        and reading.verdict.card == find_card(answer["card"], printed_deck())
     ]
     yield f"links: {_descend(list(LINK_VALUES), _link_loss(sheets), (0.4, 0.2, 0.1, 0.05, 0.05, 0.02))}"
     yield f"words: {_descend(list(WORD_VALUES), _word_loss(sheets), (0.8, 0.4))}"
