@@ -33,7 +33,8 @@ class Conv(nn.Module):
         pixels = functional.pad(pixels, (0, 0, self.padding[1], self.padding[1], self.padding[0], self.padding[0]))
         return pixels.unfold(1, high, down).unfold(2, wide, across).permute(0, 1, 2, 4, 5, 3).flatten(3)
 
-    def forward(self, inputs: Tensor) -> Tensor:
+    def forward(self, inputs: Tensor, onto: Tensor | None = None) -> Tensor:
+        """A residual layer adds its result to `onto`, or else to its inputs."""
         kernels = self.matrix.view(self.norm.num_features, *self.kernel, -1).permute(0, 3, 1, 2)
         if not self.training:
             mixed = functional.conv2d(inputs, kernels, stride=self.stride, padding=self.padding)
@@ -42,7 +43,7 @@ class Conv(nn.Module):
         else:
             mixed = multiply(self._patches(inputs.to(FACTORS)), self.matrix).permute(0, 3, 1, 2)
         normal = self.norm(mixed)
-        return torch.relu_(normal + inputs if self.residual else normal)
+        return torch.relu_(normal + (inputs if onto is None else onto) if self.residual else normal)
 
 
 class Head(nn.Linear):
@@ -59,6 +60,20 @@ def stage(inputs: int, outputs: int, depth: int, stride: tuple[int, int] = (2, 2
     return nn.Sequential(
         Conv(inputs, outputs, stride, stride), *(Conv(outputs, outputs, residual=True) for _ in range(depth))
     )
+
+
+class Context(nn.Module):
+    """Tell every place about its whole row, its column and the sheet: a crease runs on, and a group has its habits."""
+
+    def __init__(self, channels: int, noticed: int = 32) -> None:
+        super().__init__()
+        self.notice, self.mix = Conv(channels, noticed, (1, 1)), Conv(3 * noticed, channels, (1, 1), residual=True)
+
+    def forward(self, features: Tensor) -> Tensor:
+        noticed = self.notice(features)
+        means = [noticed.mean(axes, keepdim=True).expand_as(noticed) for axes in (2, 3, (2, 3))]
+        mixed: Tensor = self.mix(torch.cat(means, 1), features)
+        return mixed
 
 
 class Rise(nn.Module):

@@ -36,14 +36,15 @@ def misframed(rng: Rng, roomy: Pixels, window: Floats, scale: float, angle: floa
     return strip, np.array([*(axes @ -middle / cut), -wider, -higher, -math.tan(turn) * cut[0] / cut[1]])
 
 
-def letter_sampler(cache: Path) -> Sampler:
+def letter_sampler(line_share: float, cache: Path) -> Sampler:
+    """`line_share` of the examples are lines from boards, and the rest are from maps."""
     words, lines = (
         Shards([shard for kind in kinds for shard in cache.glob(f"{kind}-*")], "strip", "window", "label")
-        for kinds in (("sheets", "unseen"), ("boards",))
+        for kinds in (("sheets", "unseen"), ("boards", "requests"))
     )
 
     def sample(rng: Rng) -> list[Floats]:
-        is_line = bool(lines.shards) and chance(rng, 0.3)  # whose box is loose on purpose, so teaches no framing
+        is_line = bool(lines.shards) and chance(rng, line_share)  # its box is loose, so teaches no framing
         roomy, window, label = (lines if is_line else words).draw(rng)
         text, angle = label.item().decode(), 0.0
         if not is_line and len(text) > 2 and chance(rng, 0.03):  # a box that lies across a word, on what is beside it

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from calibration.training.layers import Conv, Head, Rise, stage
+from calibration.training.layers import Context, Conv, Head, Rise, stage
 from scanner.ink.alphabet import SYMBOLS
 
 
@@ -32,7 +32,9 @@ class SheetNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.eighth = nn.Sequential(Conv(2, 24, (6, 6), (4, 4)), stage(24, 40, 2))
-        self.sixteenth, self.coarsest = stage(40, 64, 3), stage(64, 96, 2)
+        self.sixteenth, self.coarsest = stage(40, 64, 3), stage(64, 96, 4)
+        self.sixteenth.extend([Context(64), Conv(64, 64, residual=True)])
+        self.coarsest.insert(3, Context(96))
         self.rise, self.rise_again, self.maps = Rise(96, 64), Rise(64, 40), Head(40, 12)
         self.gather, self.think, self.lattice = Conv(64, 96, (2, 2), (2, 2)), Conv(4 * 96, 96, (1, 1)), Head(96, 8)
         nn.init.constant_(self.maps.bias[:1], -3)

@@ -49,5 +49,5 @@ def sheet_losses(outputs: tuple[Tensor, Tensor], lattice: Tensor, truth: Tensor)
     return {
         "links": -25 * (places[:, :3].log_softmax(1) * lattice[:, :3]).sum(1).mean(),
         "hidden": 4 * (_bce(places[:, 3], lattice[:, 3], reduction="none") * is_link).mean(),
-        "cells": 6 * (_bce(places[cells], lattice[cells], reduction="none") * labelled).mean(),
+        "cells": 10 * (_bce(places[cells], lattice[cells], reduction="none") * labelled).mean(),
     } | map_losses(maps, truth)

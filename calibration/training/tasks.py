@@ -80,9 +80,10 @@ def _board_sampler(cache: Path) -> Sampler:
         corners = squares[:, :8].reshape(-1, 4, 2)
         centre = (rng.choice(corners).mean(0) if len(corners) else (240, 320)) + rng.normal(0, 40, 2)
         turn = (
-            rotation(int(rng.integers(4)) * np.pi / 2 + rng.normal(0, 0.1))
+            # A board that lies askew is small in its photo, so only turning shows it askew and large.
+            rotation(int(rng.integers(4)) * np.pi / 2 + rng.normal(0, pick(rng, (0.1, 0.1, 1))))
             * (1, pick(rng, (-1, 1)))
-            * log_uniform(rng, 0.8, 1.15)
+            * log_uniform(rng, 0.78, 1.22)
         )
         shift = side / 2 - centre @ turn
         crop = cv2.warpAffine(photo, np.c_[turn.T, shift], (side, side), borderMode=cv2.BORDER_REPLICATE)
@@ -108,7 +109,11 @@ def _board_losses(scores: Tensor, truth: Tensor) -> Losses:
     core = truth[:, :1]
     kinds = (_bce(scores[:, 3:], truth[:, 3:] / core.clamp(min=1e-4), reduction="none") * core).mean((0, 2, 3))
     shapes = _bce(scores[:, :3], truth[:, :3], reduction="none").mean((0, 2, 3))
+    # Most of that loss is where a mark ends, to a pixel. What decides a board is a mark that is missed or made up.
+    marks = truth[:, :2]
+    is_plain = (functional.max_pool2d(marks, 3, 1, 1) == 0) | (functional.avg_pool2d(marks, 3, 1, 1) > 0.8)
     return {
+        "plain": 80 * (_bce(scores[:, :2], marks, reduction="none") * is_plain).mean(),
         "core": 8 * shapes[0],
         "joint": 8 * shapes[1],
         "track": 3 * shapes[2],
@@ -118,12 +123,14 @@ def _board_losses(scores: Tensor, truth: Tensor) -> Losses:
     }
 
 
+_STRIPS = (2, 1, STRIP_HEIGHT, STRIP_WIDTH)
 TASKS = {
-    "board": Task(partial(MapNet, 3, 6, (2, 3, 5)), _board_sampler, _board_losses, 12, 16_000, (1, 3, 640, 480)),
+    "board": Task(partial(MapNet, 3, 6, (2, 3, 5)), _board_sampler, _board_losses, 12, 21_000, (1, 3, 640, 480)),
     "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 9_000, (1, 1, 352, 448)),
-    "sheet": Task(SheetNet, sheet_sampler, sheet_losses, 12, 17_000, (1, 2, 320, 320)),
+    "sheet": Task(SheetNet, sheet_sampler, sheet_losses, 12, 20_000, (1, 2, 320, 320)),
     "close": Task(CloseNet, close_sampler, close_losses, 48, 18_000, (2, 2, 80, 128)),
-    "letters": Task(LetterNet, letter_sampler, letter_losses, 64, 31_000, (2, 1, STRIP_HEIGHT, STRIP_WIDTH)),
+    "letters": Task(LetterNet, partial(letter_sampler, 0.3), letter_losses, 64, 31_000, _STRIPS),
+    "lines": Task(LetterNet, partial(letter_sampler, 0.85), letter_losses, 64, 16_000, _STRIPS),
 }
-QUEUES = (("sheet", "close"), ("letters", "board", "crossings"))
+QUEUES = (("sheet", "close"), ("letters", "lines", "board", "crossings"))
 """One for each core. The close model learns from the sheet model's doubts, so it follows it."""

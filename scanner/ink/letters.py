@@ -6,6 +6,7 @@ A strip becomes 32 frames, each a probability for every symbol (CTC). No word li
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
+from typing import Literal
 
 import numpy as np
 
@@ -18,11 +19,14 @@ _SLIP = 3e-4  # added to every symbol in every frame, so that a misspelling cost
 _NATS_A_LETTER, _NATS_A_WORD = 2.9, 2.0  # how surprising the reader's training texts are
 
 
-def read_strips(strips: Sequence[Pixels]) -> tuple[Floats, Floats]:
-    """For N grey strips: N×32×symbols probabilities, and N framings for `TextBox.reframed`."""
+def read_strips(strips: Sequence[Pixels], model: Literal["letters", "lines"] = "letters") -> tuple[Floats, Floats]:
+    """For N grey strips: N×32×symbols probabilities, and N framings for `TextBox.reframed`.
+
+    `letters` is best at single words, and `lines` at crowded phrases with numbers in them.
+    """
     if not strips:
         return np.zeros((0, 32, len(SYMBOLS)), np.float32), np.zeros((0, 5), np.float32)
-    scores, framings = run_model("letters", np.stack([strip_input(strip) for strip in strips]))
+    scores, framings = run_model(model, np.stack([strip_input(strip) for strip in strips]))
     frames = softmax(scores)
     # Rounded as the store keeps them, so that a stored map is judged exactly as a fresh one.
     return np.where(frames > _SLIP / 3, frames, 0).astype(np.float16).astype(np.float32), framings

@@ -16,6 +16,7 @@ CORE = 0.68  # the middle of a square that the model marks, as a share of its wi
 _STRIDE, _BLOCK = 2, 32  # pixels: of the maps once they are doubled, and of the model's coarsest layer
 _LOOKS = (640, 1100)  # pixels on the longer side: the usual look, and one for a board that is far away
 _CLOSE_WIDTHS, _LARGEST_VIEW = (43, 53), 1200  # pixels a square, amid the 27 to 75 of training; pixels
+_LEAST_WIDTH = 25  # pixels a square; smaller ones are measured too small
 _FAINTEST_CORE, _JOINT_PLACES = 0.1, 12  # a chance; how many of a border's places vote on whether it is shared
 _AROUND, _TINT_GAIN = 120, 8  # pixels, about three squares; a tint takes as little as 6% of the light
 _FLUSH, _FLUSH_JOINT = 0.27, 0.6  # squares between two sides' middles; the chance that they are then one side
@@ -137,12 +138,15 @@ def _track(maps: Floats) -> Track | None:
 
 def glimpse_track(page: Page, looks: int = 1) -> Track | None:
     """A quick look, in the page's own pixels."""
+    found = None
     for side in _LOOKS[:looks]:
         grey = shrunk(page.pixels(side * 3 // 2), side)
         track = _track(_maps(grey, 1)) if min(grey.shape) >= _BLOCK else None
         if track and track.largest_piece().sum() >= FEWEST_SQUARES:
-            return track._replace(outlines=(track.outlines + 0.5) * max(page.size) / side - 0.5)
-    return None
+            found = track._replace(outlines=(track.outlines + 0.5) * max(page.size) / side - 0.5)
+            if np.median(track.widths) >= _LEAST_WIDTH:
+                break
+    return found
 
 
 def _subject(track: Track) -> Track:

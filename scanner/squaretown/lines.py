@@ -37,8 +37,8 @@ class Block(NamedTuple):
     """About how many letters can be read."""
 
 
-def _strip(patch: Pixels, box: TextBox, grow: tuple[float, float] = (1, 1)) -> Pixels:
-    return cut_strip(patch, (box.window(grow) + _REACH) * SCALE - 0.5)
+def _read(patch: Pixels, boxes: list[TextBox], grow: tuple[float, float] = (1, 1)) -> tuple[Floats, Floats]:
+    return read_strips([cut_strip(patch, (box.window(grow) + _REACH) * SCALE - 0.5) for box in boxes], "lines")
 
 
 def _inner_ink(patch: Pixels, outline: Points) -> tuple[Points, Floats]:
@@ -103,7 +103,7 @@ def find_block(photo: Pixels, outline: Points) -> Block:
         bands = _bands(places, weights, rough)
         for way in (0, 1):
             boxes = [box._replace(angle=box.angle + way * math.pi) for box in bands.values()]
-            frames, _ = read_strips([_strip(patch, box) for box in boxes])
+            frames, _ = _read(patch, boxes)
             merit, chosen = _best_lines(list(bands), legibility(frames) - _LEAST_LETTERS)
             down = TextBox(0, 0, 0, 0, boxes[0].angle if boxes else 0).axes()[1] @ axes / np.hypot(*across)
             blocks.append(Block(patch, [boxes[at] for at in chosen[:: 1 - 2 * way]], down, merit))
@@ -111,7 +111,7 @@ def find_block(photo: Pixels, outline: Points) -> Block:
 
 
 def _reframed(patch: Pixels, boxes: list[TextBox]) -> list[TextBox]:
-    _, framings = read_strips([_strip(patch, box) for box in boxes])
+    _, framings = _read(patch, boxes)
     return list(map(TextBox.reframed, boxes, framings))
 
 
@@ -126,7 +126,7 @@ def searched(block: Block) -> Block:
         for box in _reframed(block.patch, [*block.boxes, *_reframed(block.patch, swept)])
         if max(abs(box.x), abs(box.y)) < 0.55 and abs(box.angle - angle) < _TILTS.max()
     ] + block.boxes
-    letters, kept = legibility(read_strips([_strip(block.patch, box) for box in rivals])[0]), list[TextBox]()
+    letters, kept = legibility(_read(block.patch, rivals)[0]), list[TextBox]()
     for at in np.argsort(-letters)[: (letters > _LEAST_LETTERS).sum()].tolist():
         box = rivals[at]
         if all(abs(down @ (box.x - old.x, box.y - old.y)) > _APART * (box.height + old.height) for old in kept):
@@ -136,7 +136,7 @@ def searched(block: Block) -> Block:
 
 def read_block(block: Block, grow: tuple[float, float] = (1, 1)) -> Floats:
     """1×frames×symbols: the lines end to end, with spaces taken as gaps and long gaps shortened."""
-    frames, _ = read_strips([_strip(block.patch, box, grow) for box in block.boxes])
+    frames, _ = _read(block.patch, block.boxes, grow)
     gap = np.eye(len(SYMBOLS), dtype=np.float32)[:1]
     frames = np.concatenate([gap, *(part for line in frames for part in (line, gap))])
     for symbol in (" ", NOT_TEXT):

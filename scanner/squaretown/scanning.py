@@ -25,7 +25,8 @@ _A_MAP = "this looks like a Town by Turn map, not a Squaretown board. Use `towns
 _TOO_MANY = f"the track has more than {MOST_SQUARES} squares. Photograph one board at a time."
 # Chances, each set below the least at which a held-out board was wrong for that cause.
 _WORTH_ASKING = {"square": 0.25, "gap": 0.15, "link": 0.33, "crown": 0.15, "exits": 0.2, "bring": 0.1}
-_OVERSIZE, _MOST_READ = 1.36, 40  # a square's width over its neighbours'; written squares
+_OVERSIZE, _NEAREST = 1.36, 6  # a square's width over its neighbours'; how many count as those, besides the joined
+_MOST_READ = 40  # written squares
 _MAP_SIZE = 4  # cells a side, in the other game
 
 
@@ -56,7 +57,9 @@ def _track_doubts(
         # A gap with track all round looks just like a blank square, but would complete blocks of four.
         walled_in = joined[square].sum() > 3 and (joined[joined[square]].sum(0) == 2).sum() > 1
         yield Doubt("square", max(1 - chance, 0.3 * (walled_in and not plain[square])), (square,))
-        if joined[square].any() and widths[square] > _OVERSIZE * np.median(widths[joined[square]]):
+        nearest = np.argsort(np.hypot(*(track.centres - track.centres[square]).T))[1 : 1 + _NEAREST]
+        usual = max(np.median(widths[some]) for some in (nearest, joined[square]) if some.any())
+        if widths[square] > _OVERSIZE * usual:
             yield Doubt("shape", 0.5, (square,))
     for (x, y), chance in zip(others.centres.round().astype(int).clip(0), others.chances.tolist(), strict=True):
         if (away := np.hypot(*(track.centres - (x, y)).T) / widths).min() < 1.3:
