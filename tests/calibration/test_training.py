@@ -12,6 +12,7 @@ from calibration.training.export import export
 from calibration.training.fit import fit
 from calibration.training.layers import Conv
 from calibration.training.letter_task import _BOX_ERROR, misframed
+from calibration.training.line_examples import request_examples
 from calibration.training.tasks import TASKS
 from calibration.training.warm_start import warm_start
 from scanner.ink.models import run_model
@@ -24,6 +25,7 @@ def cache(tmp_path_factory):
     folder, rng = tmp_path_factory.mktemp("examples"), np.random.default_rng(0)
     for kind, draw in (("sheets", sheet_examples), ("photos", photo_examples), ("boards", board_examples)):
         save_shard(draw(rng, Library(), 10), folder / f"{kind}-000")
+    save_shard(request_examples(rng, Library(), 1), folder / "requests-000")
     shutil.copytree(folder / "sheets-000", folder / "unseen-000")
     shutil.copy(MODELS / "sheet.onnx", folder)
     return folder

@@ -36,6 +36,18 @@ def test_a_board_upside_down_keeps_its_own_top(scans):
     assert turned.board.bring == scans[0].board.bring
 
 
+@pytest.mark.parametrize(("paper", "angle"), [("lined", 0), ("squared", 0), ("squared", 45)])
+def test_a_board_on_ruled_paper_is_read_as_on_plain(scans, paper, angle):
+    with Image.open(BOARDS[0]) as photo:
+        pixels = np.array(photo.convert("L"), float)
+    pitch = round(BOARD_ANSWERS[BOARDS[0].stem]["square_width"] / 4)
+    for lines in (pixels, pixels.T)[: 1 + (paper == "squared")]:
+        lines[np.arange(len(lines)) % pitch < 2] *= 0.75
+    page = Image.fromarray(pixels.astype(np.uint8)).rotate(angle, Image.Resampling.BICUBIC, True, fillcolor=90)
+    ruled, plain = scan_board(page).board, scans[0].board
+    assert (len(ruled.links), len(ruled.written), ruled.bring) == (len(plain.links), len(plain.written), plain.bring)
+
+
 def test_an_exit_that_was_never_drawn_is_reported():
     page = Image.new("L", (900, 1300), 235)
     rows = [
