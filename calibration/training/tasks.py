@@ -130,7 +130,7 @@ TASKS = {
     "sheet": Task(SheetNet, sheet_sampler, sheet_losses, 12, 20_000, (1, 2, 320, 320)),
     "close": Task(CloseNet, close_sampler, close_losses, 48, 18_000, (2, 2, 80, 128)),
     "letters": Task(LetterNet, partial(letter_sampler, 0.3), letter_losses, 64, 31_000, _STRIPS),
-    "lines": Task(LetterNet, partial(letter_sampler, 0.85), letter_losses, 64, 16_000, _STRIPS),
+    "lines": Task(LetterNet, partial(letter_sampler, 0.85), letter_losses, 64, 15_000, _STRIPS),
 }
 QUEUES = (("sheet", "close"), ("letters", "lines", "board", "crossings"))
 """One for each core. The close model learns from the sheet model's doubts, so it follows it."""

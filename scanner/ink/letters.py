@@ -6,7 +6,7 @@ A strip becomes 32 frames, each a probability for every symbol (CTC). No word li
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -15,15 +15,15 @@ from scanner.ink.alphabet import BLANK, NOT_TEXT, SYMBOLS, spell
 from scanner.ink.models import run_model, softmax
 from scanner.ink.strips import strip_input
 
+Reader: TypeAlias = Literal["letters", "lines"]
+"""The first model is best at single words, and the second at crowded phrases with numbers in them."""
+
 _SLIP = 3e-4  # added to every symbol in every frame, so that a misspelling costs a letter, not the word
 _NATS_A_LETTER, _NATS_A_WORD = 2.9, 2.0  # how surprising the reader's training texts are
 
 
-def read_strips(strips: Sequence[Pixels], model: Literal["letters", "lines"] = "letters") -> tuple[Floats, Floats]:
-    """For N grey strips: N×32×symbols probabilities, and N framings for `TextBox.reframed`.
-
-    `letters` is best at single words, and `lines` at crowded phrases with numbers in them.
-    """
+def read_strips(strips: Sequence[Pixels], model: Reader = "letters") -> tuple[Floats, Floats]:
+    """For N grey strips: N×32×symbols probabilities, and N framings for `TextBox.reframed`."""
     if not strips:
         return np.zeros((0, 32, len(SYMBOLS)), np.float32), np.zeros((0, 5), np.float32)
     scores, framings = run_model(model, np.stack([strip_input(strip) for strip in strips]))

@@ -10,7 +10,7 @@ import numpy as np
 from scanner.arrays import Floats, Pixels, Points
 from scanner.ink.alphabet import NOT_TEXT, SYMBOLS
 from scanner.ink.contrast import bare_paper, ink_strength
-from scanner.ink.letters import legibility, read_strips
+from scanner.ink.letters import Reader, legibility, read_strips
 from scanner.ink.strips import TextBox, cut_strip
 
 SCALE = 128  # pixels a square
@@ -37,8 +37,10 @@ class Block(NamedTuple):
     """About how many letters can be read."""
 
 
-def _read(patch: Pixels, boxes: list[TextBox], grow: tuple[float, float] = (1, 1)) -> tuple[Floats, Floats]:
-    return read_strips([cut_strip(patch, (box.window(grow) + _REACH) * SCALE - 0.5) for box in boxes], "lines")
+def _read(
+    patch: Pixels, boxes: list[TextBox], grow: tuple[float, float] = (1, 1), reader: Reader = "lines"
+) -> tuple[Floats, Floats]:
+    return read_strips([cut_strip(patch, (box.window(grow) + _REACH) * SCALE - 0.5) for box in boxes], reader)
 
 
 def _inner_ink(patch: Pixels, outline: Points) -> tuple[Points, Floats]:
@@ -134,9 +136,9 @@ def searched(block: Block) -> Block:
     return block._replace(boxes=sorted(kept, key=lambda box: float(down @ box[:2])))
 
 
-def read_block(block: Block, grow: tuple[float, float] = (1, 1)) -> Floats:
+def read_block(block: Block, grow: tuple[float, float] = (1, 1), reader: Reader = "lines") -> Floats:
     """1×frames×symbols: the lines end to end, with spaces taken as gaps and long gaps shortened."""
-    frames, _ = _read(block.patch, block.boxes, grow)
+    frames, _ = _read(block.patch, block.boxes, grow, reader)
     gap = np.eye(len(SYMBOLS), dtype=np.float32)[:1]
     frames = np.concatenate([gap, *(part for line in frames for part in (line, gap))])
     for symbol in (" ", NOT_TEXT):

@@ -8,15 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from scanner.arrays import Floats
-from scanner.ink.letters import word_fits
+from scanner.ink.letters import Reader, word_fits
 from scanner.ink.models import softmax
 from scanner.squaretown.lines import Block, read_block, searched
 from scanner.squaretown.rules.effects import Effect
 from scanner.squaretown.rules.tokens import KINDS, NUMBER_WORDS, amount, parse_request
 
 _CROPS = ((1, 1), (1.12, 1.15), (1.06, 0.88), (1.2, 1), (1, 1.3))  # growth of a line's window, in width and height
+_READERS: tuple[Reader, ...] = ("lines", "letters")  # each has digits that it is wrongly sure of
 _SHORTLIST = 60  # wordings that are scored on every crop
-_POOLING = 0.3  # 0 would take the mean of the crops, and infinity the best
+_POOLING = 0.1  # 0 would take the mean of the crops, and infinity the best
 _TOTALS, _TOTAL_ODDS = (1, 2, 3, 4, 5, 12), (-4, -2, -2, 0, -2, -9)  # tokens in all, and log odds; the rules say four
 _LEAST_FIT, _PLAIN_FIT = 0.3, 1.2  # nats a letter, of 2.9 for perfect writing: to be offered, and to be relied on
 _LEAST_BRING = -3.0  # nats for that word over none or any of `_VERBS`; below this, the writing is an effect
@@ -65,7 +66,8 @@ def _pooled_fits(readings: list[Floats], wordings: tuple[str, ...]) -> Floats:
 def read_request(block: Block) -> Request:
     """None for a request that no usual wording fits."""
     wordings, meanings = _requests()
-    readings = [read_block(framed, grow) for grow, framed in product(_CROPS, (block, searched(block)))]
+    views = product(_READERS, _CROPS, (block, searched(block)))
+    readings = [read_block(framed, grow, reader) for reader, grow, framed in views]
     rough = sum(word_fits(frames, wordings, after_anything=True)[0] for frames in readings[:2])
     short = np.argsort(-np.asarray(rough))[:_SHORTLIST].tolist()
     spelt = tuple(wordings[at] for at in short)

@@ -23,8 +23,8 @@ from scanner.squaretown.scan import Outline, Scan
 _NO_TRACK = "no track of squares was found. Take the photo from above, with the whole board in view and in focus."
 _A_MAP = "this looks like a Town by Turn map, not a Squaretown board. Use `townscan score`, or Score on the page."
 _TOO_MANY = f"the track has more than {MOST_SQUARES} squares. Photograph one board at a time."
-# Chances, each set below the least at which a held-out board was wrong for that cause.
-_WORTH_ASKING = {"square": 0.25, "gap": 0.15, "link": 0.33, "crown": 0.15, "exits": 0.2, "bring": 0.1}
+# Chances, set on held-out boards: as low as leaves about seven boards in ten with no question.
+_WORTH_ASKING = {"square": 0.15, "gap": 0.25, "link": 0.33, "crown": 0.15, "exits": 0.25, "bring": 0.05}
 _OVERSIZE, _NEAREST = 1.36, 6  # a square's width over its neighbours'; how many count as those, besides the joined
 _MOST_READ = 40  # written squares
 _MAP_SIZE = 4  # cells a side, in the other game
