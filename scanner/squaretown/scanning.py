@@ -24,8 +24,9 @@ _NO_TRACK = "no track of squares was found. Take the photo from above, with the 
 _A_MAP = "this looks like a Town by Turn map, not a Squaretown board. Use `townscan score`, or Score on the page."
 _TOO_MANY = f"the track has more than {MOST_SQUARES} squares. Photograph one board at a time."
 # Chances, set on held-out boards: as low as leaves about seven boards in ten with no question.
-_WORTH_ASKING = {"square": 0.15, "gap": 0.25, "link": 0.33, "crown": 0.15, "exits": 0.25, "bring": 0.05}
+_WORTH_ASKING = {"square": 0.15, "gap": 0.25, "link": 0.33, "crown": 0.15, "exits": 0.25, "bring": 0.03}
 _OVERSIZE, _NEAREST = 1.36, 6  # a square's width over its neighbours'; how many count as those, besides the joined
+_WALLED_IN = 0.3  # the least doubt about a place with track all round it, where the outline says nothing
 _MOST_READ = 40  # written squares
 _MAP_SIZE = 4  # cells a side, in the other game
 
@@ -56,14 +57,15 @@ def _track_doubts(
     for square, chance in enumerate(track.chances.tolist()):
         # A gap with track all round looks just like a blank square, but would complete blocks of four.
         walled_in = joined[square].sum() > 3 and (joined[joined[square]].sum(0) == 2).sum() > 1
-        yield Doubt("square", max(1 - chance, 0.3 * (walled_in and not plain[square])), (square,))
+        yield Doubt("square", max(1 - chance, _WALLED_IN * (walled_in and not plain[square])), (square,))
         nearest = np.argsort(np.hypot(*(track.centres - track.centres[square]).T))[1 : 1 + _NEAREST]
         usual = max(np.median(widths[some]) for some in (nearest, joined[square]) if some.any())
         if widths[square] > _OVERSIZE * usual:
             yield Doubt("shape", 0.5, (square,))
     for (x, y), chance in zip(others.centres.round().astype(int).clip(0), others.chances.tolist(), strict=True):
-        if (away := np.hypot(*(track.centres - (x, y)).T) / widths).min() < 1.3:
-            yield Doubt("gap", chance, (int(away.argmin()),), (int(x), int(y)))
+        away = np.hypot(*(track.centres - (x, y)).T) / widths
+        if beside := int((away < 1.3).sum()):
+            yield Doubt("gap", max(chance, _WALLED_IN * (beside > 3)), (int(away.argmin()),), (int(x), int(y)))
     for one, other in np.argwhere(np.triu(track.joints) > 0).tolist():
         # A crown should be a dead end, so one of its links may be to a drawing beside it.
         suspect = crown in (one, other) and joined[one, other] and joined[crown].sum() > 1

@@ -15,7 +15,8 @@ from calibration.generator.handwriting import put, random_hand
 from calibration.generator.library import Library
 from calibration.generator.photo import photograph_page
 from scanner import WrongCallError
-from scanner.squaretown import load_scan, scan_board
+from scanner.ink.track import Track
+from scanner.squaretown import load_scan, scan_board, scanning
 from scanner.squaretown.phrases import Request
 from scanner.squaretown.present.kit import DESIGNS, board_squares
 from scanner.squaretown.scan import centre
@@ -179,3 +180,14 @@ def test_each_link_of_a_crown_that_is_no_dead_end_is_asked_about_once(scans, mon
     asked = [doubt for doubt in scan_board(BOARDS[0]).doubts if doubt.kind == "link" and doubt.squares in board.links]
     own = [doubt for doubt in asked if crown in doubt.squares]
     assert [doubt.chance for doubt in own] == [0.4, 0.4]
+
+
+@pytest.mark.parametrize(("missing", "asked"), [((1, 1), True), ((0, 0), False)])
+def test_the_faintest_sign_of_a_square_is_asked_about_only_with_track_all_round_it(missing, asked):
+    places = [(x, y) for x in range(3) for y in range(3)]
+    outlines = 100.0 * (np.array(places)[:, None] + [(1, 1), (2, 1), (2, 2), (1, 2)])
+    chances = np.array([0.12 if place == missing else 1 for place in places])
+    found = Track(outlines, chances, np.zeros((9, 9)), *np.zeros((3, 9)))
+    track, others = (found.only(np.flatnonzero(kept)) for kept in (chances > 0.5, chances < 0.5))
+    doubts = scanning._track_doubts(track.with_flush_joints(), others, (500, 500), np.ones(8, bool), None)
+    assert any(doubt.kind == "gap" and doubt.chance > scanning._WORTH_ASKING["gap"] for doubt in doubts) == asked
