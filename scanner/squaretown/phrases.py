@@ -77,7 +77,9 @@ def read_request(block: Block) -> Request:
     best = int(chances.argmax())
     bring, fit = meanings[short[best]], fits[best] / len(spelt[best])
     as_effects = tuple(spelt[best].replace("bring", verb) for verb in ("", *_VERBS))
-    if fits[best] < _pooled_fits(readings, as_effects).max() + _LEAST_BRING:
+    # `lines` has met so many requests that it sees Bring in any blur, so the other reader judges this.
+    with_bring, *without = _pooled_fits(readings[len(readings) // 2 :], (spelt[best], *as_effects))
+    if with_bring < max(without) + _LEAST_BRING:
         return Request(None, 0)
     chance = sum(chance for at, chance in zip(short, chances, strict=True) if meanings[at] == bring)
     return Request(
