@@ -28,3 +28,10 @@ def test_the_search_finds_a_line_that_was_missed():
     block = block_of("castle", "bring", "3 tools")
     rows = [box.y for box in searched(block._replace(boxes=block.boxes[::2])).boxes]
     assert rows == pytest.approx([-0.22, 0, 0.22], abs=0.04)
+
+
+@pytest.mark.parametrize("blur", [0.1, 3])
+@pytest.mark.parametrize("words", ["a smile", "4 friends", "3 spoons", "your mum"])
+def test_a_request_of_no_usual_kind_is_never_taken_for_one_without_a_question(words, blur):
+    request = read_request(block_of("castle", "bring", words, blur=blur))
+    assert request.bring is None or request.chance < 0.97
