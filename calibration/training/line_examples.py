@@ -44,7 +44,7 @@ def _with_other_digits(rng: Rng, library: Library) -> Library:
 
 
 def request_examples(rng: Rng, library: Library, count: int) -> Examples:
-    """Boards with a request in every blank square. No number is likelier than the next, so only the ink can tell."""
+    """Boards with a request in every blank square. One to six are equally likely, so only the ink can tell."""
     examples: Examples = defaultdict(list)
     while len(examples["label"]) < count * _LINES_AN_EXAMPLE:
         hands = _with_other_digits(rng, library)
