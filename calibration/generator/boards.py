@@ -30,6 +30,7 @@ from calibration.generator.tracks import Track, random_track
 from scanner.arrays import Points
 
 KINDS = ("animals", "plants", "tools", "money")
+_PAST_THE_MIDDLE = 0.2  # squares
 _NUMBERS = ("", "one", "two", "three", "four", "five", "six")
 _EFFECTS = (
     "miss a turn", "miss a go", "roll again", "double next roll", "go back {n}", "go forward {n}", "move {n} more",
@@ -196,7 +197,10 @@ def draw_board(rng: Rng, library: Library, dense: bool = False) -> DrawnBoard:
     """A `dense` board is for training: it has many gaps that only the ground's tint tells from squares."""
     free = chance(rng, 0.45) and not dense
     track = random_track(rng, free, dense)
-    drawing = Drawing(round(track.page[0]), round(track.page[1]), paper=(0.05, 0.6), most_blur=0.009)
+    size, centres = track.page.round(), np.mean(track.squares, axis=1)
+    # The paper's edge may cut an exit, but it leaves the square's middle and some more.
+    least = max(0.05, _PAST_THE_MIDDLE - np.minimum(centres, size - centres).min())
+    drawing = Drawing(int(size[0]), int(size[1]), paper=(least, max(least, 0.6)), most_blur=0.009)
     drawing.tags.add("free-curves" if free else "bent-lattice")
     pens, hands = (
         [random_pen(rng) for _ in range(pick(rng, (1, 2, 4)))],

@@ -110,11 +110,17 @@ def retoned(rng: Rng, grey: Pixels) -> Pixels:
     return cv2.LUT(grey, (255 * np.linspace(0, 1, 256) ** log_uniform(rng, 0.65, 1.5)).round().astype(np.uint8))
 
 
-def add_strip(examples: Examples, grey: Pixels, mapping: Mapping, box: TextBox, text: str) -> None:
+def add_strip(
+    examples: Examples, grey: Pixels, mapping: Mapping, box: TextBox, text: str, tight: TextBox | None = None
+) -> None:
+    """`window` is the size of the box's window, then the middle and size of the `tight` one that the writing needs."""
+    tight = tight or box
     height, width = STRIP_SHAPE
     window = box.window((width / STRIP_WIDTH, height / STRIP_HEIGHT))
     examples["strip"].append(cut_strip(grey, mapping(window), STRIP_SHAPE))
-    examples["window"].append(np.array(box.window_size()))
+    examples["window"].append(
+        np.r_[box.window_size(), box.axes() @ np.subtract(tight[:2], box[:2]), tight.window_size()]
+    )
     examples["label"].append(np.array(text, f"S{LONGEST_TEXT}"))
 
 

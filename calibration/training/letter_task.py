@@ -19,12 +19,15 @@ from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, strip_input
 _BOX_ERROR = np.array([0.04, 0.1, 0.1, 0.19, 0.07])
 """The spread of the sheet model's boxes: right and down in shares of the window, log width and height, radians."""
 _ERROR_SCALES = (0.35, 0.35, 0.35, 0.7, 1, 1, 1.3, 2)  # the least is what a reframed box keeps
+_LINE_ERROR_SCALES = (0.3, 0.3, 0.5, 0.5, 0.8, 1.2)
+_DIGITS = slice(SYMBOLS.index("0"), SYMBOLS.index("9") + 1)
 _SIZE = np.array([STRIP_WIDTH, STRIP_HEIGHT])
 _PLACES = np.dstack(np.meshgrid(*((np.arange(side, dtype=np.float32) + 0.5) / side - 0.5 for side in _SIZE.tolist())))
 
 
-def misframed(rng: Rng, roomy: Pixels, window: Floats, scale: float, angle: float = 0) -> tuple[Pixels, Floats]:
+def misframed(rng: Rng, roomy: Pixels, windows: Floats, scale: float, angle: float = 0) -> tuple[Pixels, Floats]:
     """A strip cut from an example, and the framing that would mend it: see `TextBox.reframed`."""
+    window, true_middle, true_size = windows.reshape(3, 2)
     right, down, wider, higher, turn = rng.normal(size=5) * _BOX_ERROR * scale + (0, 0, 0, 0, angle)
     middle, cut = window * (right, down), window * np.exp([wider, higher])
     axes = rotation(turn)
@@ -33,7 +36,7 @@ def misframed(rng: Rng, roomy: Pixels, window: Floats, scale: float, angle: floa
     map_x, map_y = cv2.split(cv2.transform(_PLACES, matrix))
     map_x, map_y = map_x + noise(rng, map_x.shape, 12), map_y + 0.8 * noise(rng, map_y.shape, 12)
     strip = cv2.remap(roomy, map_x, map_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return strip, np.array([*(axes @ -middle / cut), -wider, -higher, -math.tan(turn) * cut[0] / cut[1]])
+    return strip, np.r_[axes @ (true_middle - middle) / cut, np.log(true_size / cut), -math.tan(turn) * cut[0] / cut[1]]
 
 
 def letter_sampler(line_share: float, cache: Path) -> Sampler:
@@ -44,14 +47,14 @@ def letter_sampler(line_share: float, cache: Path) -> Sampler:
     )
 
     def sample(rng: Rng) -> list[Floats]:
-        is_line = bool(lines.shards) and chance(rng, line_share)  # its box is loose, so teaches no framing
+        is_line = bool(lines.shards) and chance(rng, line_share)
         roomy, window, label = (lines if is_line else words).draw(rng)
         text, angle = label.item().decode(), 0.0
         if not is_line and len(text) > 2 and chance(rng, 0.03):  # a box that lies across a word, on what is beside it
             text, angle = NOT_TEXT, rng.normal(math.pi / 2, 0.2)
-        scale = 0.5 if is_line else 2 if angle else pick(rng, _ERROR_SCALES)
+        scale = 2 if angle else pick(rng, _LINE_ERROR_SCALES if is_line else _ERROR_SCALES)
         strip, framing = misframed(rng, roomy, window, scale, angle)
-        is_framed = not is_line and text != NOT_TEXT
+        is_framed = text != NOT_TEXT
         if len(text) > 2 and chance(rng, 0.08):
             across, down = pick(rng, ((-1, -1), (-1, -1), (1, -1), (-1, 1)))
             strip, text = np.ascontiguousarray(strip[::down, ::across]), NOT_TEXT
@@ -66,15 +69,26 @@ def letter_sampler(line_share: float, cache: Path) -> Sampler:
     return sample
 
 
+def _spelling_loss(log_chances: Tensor, symbols: Tensor) -> Tensor:
+    """Blanks among `symbols` are left out."""
+    count, frames, _ = log_chances.shape
+    spelt, lengths = symbols[symbols > 0].long(), (symbols > 0).sum(1)
+    total = functional.ctc_loss(
+        log_chances.transpose(0, 1), spelt, torch.full((count,), frames), lengths, reduction="sum", zero_infinity=True
+    )
+    return total / count
+
+
 def letter_losses(outputs: tuple[Tensor, Tensor], symbols: Tensor, framing: Tensor) -> dict[str, Tensor]:
     scores, found = outputs
-    letters = functional.ctc_loss(
-        scores.log_softmax(2).transpose(0, 1),
-        symbols.long(),
-        torch.full((len(scores),), scores.shape[1]),
-        (symbols > 0).sum(1),
-        reduction="sum",
-        zero_infinity=True,
-    )
     misses = ((found - framing[:, :5]).abs() * torch.tensor([2.5, 1.5, 1.5, 1, 0.6])).sum(1)
-    return {"letters": letters / len(scores), "framing": 3 * (misses * framing[:, 5]).mean()}
+    return {"letters": _spelling_loss(scores.log_softmax(2), symbols), "framing": 3 * (misses * framing[:, 5]).mean()}
+
+
+def line_losses(outputs: tuple[Tensor, Tensor], symbols: Tensor, framing: Tensor) -> dict[str, Tensor]:
+    """A word survives a misread letter, but a number is one digit. So the digits are marked again, by themselves."""
+    scores = outputs[0]
+    others = torch.cat([scores[..., : _DIGITS.start], scores[..., _DIGITS.stop :]], 2).logsumexp(2, keepdim=True)
+    digits = torch.where((symbols >= _DIGITS.start) & (symbols < _DIGITS.stop), symbols - _DIGITS.start + 1, 0)
+    alone = _spelling_loss(torch.cat([others, scores[..., _DIGITS]], 2).log_softmax(2), digits)
+    return letter_losses(outputs, symbols, framing) | {"digits": 3 * alone}

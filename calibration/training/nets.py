@@ -79,21 +79,23 @@ class CloseNet(nn.Module):
 class LetterNet(nn.Module):
     """A line of writing as 32 frames of letter scores, and a better frame for it: see `scanner.ink.letters`."""
 
-    def __init__(self) -> None:
+    def __init__(self, widths: tuple[int, int, int] = (40, 64, 128), deeper: int = 0) -> None:
         super().__init__()
+        fine, middle, wide = widths
         self.layers = nn.Sequential(
-            Conv(1, 40, (8, 8), (4, 4)),
-            Conv(40, 40, residual=True),
-            stage(40, 64, 2, (2, 1)),
-            Conv(64, 128, (4, 1), (4, 1)),
-            *(Conv(128, 128, (1, 3), residual=True) for _ in range(3)),
-            Head(128, len(SYMBOLS)),
+            Conv(1, fine, (8, 8), (4, 4)),
+            Conv(fine, fine, residual=True),
+            stage(fine, middle, 2 + deeper, (2, 1)),
+            Conv(middle, wide, (4, 1), (4, 1)),
+            *(Conv(wide, wide, (1, 3), residual=True) for _ in range(3)),
+            Head(wide, len(SYMBOLS)),
         )
-        self.last = Conv(128, 128, (1, 3), residual=True)
-        self.framing = nn.Sequential(Conv(128, 32, (1, 2), (1, 2)), Conv(32, 64, (1, 16), (1, 16)), Head(64, 5))
+        self.finer = nn.Sequential(*(Conv(fine, fine, residual=True) for _ in range(deeper)))
+        self.last = Conv(wide, wide, (1, 3), residual=True)
+        self.framing = nn.Sequential(Conv(wide, 32, (1, 2), (1, 2)), Conv(32, 64, (1, 16), (1, 16)), Head(64, 5))
 
     def forward(self, strips: Tensor) -> tuple[Tensor, Tensor]:
-        *trunk, head = self.layers
-        for layer in trunk:
+        stem, *trunk, head = self.layers
+        for layer in (stem, self.finer, *trunk):
             strips = layer(strips)
         return head(self.last(strips))[:, :, 0].transpose(1, 2), self.framing(strips)[:, :, 0, 0] / 4

@@ -14,7 +14,7 @@ from torch.nn import functional
 from calibration.generator.strokes import Rng, chance, log_uniform, pick, rotation
 from calibration.training.close_task import close_losses, close_sampler
 from calibration.training.examples import Sampler, Shards, retoned
-from calibration.training.letter_task import letter_losses, letter_sampler
+from calibration.training.letter_task import letter_losses, letter_sampler, line_losses
 from calibration.training.nets import CloseNet, LetterNet, MapNet, SheetNet
 from calibration.training.sheet_task import sheet_losses, sheet_sampler
 from scanner.arrays import Floats
@@ -130,7 +130,9 @@ TASKS = {
     "sheet": Task(SheetNet, sheet_sampler, sheet_losses, 12, 20_000, (1, 2, 320, 320)),
     "close": Task(CloseNet, close_sampler, close_losses, 48, 18_000, (2, 2, 80, 128)),
     "letters": Task(LetterNet, partial(letter_sampler, 0.3), letter_losses, 64, 31_000, _STRIPS),
-    "lines": Task(LetterNet, partial(letter_sampler, 0.85), letter_losses, 64, 15_000, _STRIPS),
+    "lines": Task(
+        partial(LetterNet, (56, 96, 160), 1), partial(letter_sampler, 0.92), line_losses, 64, 18_000, _STRIPS
+    ),
 }
 QUEUES = (("sheet", "close"), ("letters", "lines", "board", "crossings"))
 """One for each core. The close model learns from the sheet model's doubts, so it follows it."""

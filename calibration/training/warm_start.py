@@ -1,5 +1,6 @@
 """Give a net the weights of a shipped model, so that training goes on where that model's ended."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -33,13 +34,14 @@ def _convolutions(model: Path) -> dict[str, tuple[Tensor, Tensor]]:
 
 @torch.no_grad()
 def warm_start(net: nn.Module, model: Path, examples: Tensor) -> None:
-    """Residual layers and input channels that `model` lacks start with no effect, and other new layers at random."""
+    """Residual layers and channels that `model` lacks start with no effect, and other new layers at random."""
     shipped, hooks = _convolutions(model), []
 
-    def unfold(norm: Any, inputs: tuple[Tensor]) -> None:
+    def unfold(old: int, norm: Any, inputs: tuple[Tensor]) -> None:
         norm.running_var, norm.running_mean = torch.var_mean(inputs[0], (0, 2, 3))
-        norm.bias += norm.weight * norm.running_mean
-        norm.weight *= (norm.running_var + norm.eps).sqrt()
+        norm.bias[:old] += (norm.weight * norm.running_mean)[:old]
+        norm.weight[:old] *= (norm.running_var + norm.eps).sqrt()[:old]
+        norm.weight[old:] = norm.weight[:old].median()
 
     for path, layer in net.named_modules():
         if isinstance(layer, Conv) and path in shipped:
@@ -47,13 +49,15 @@ def warm_start(net: nn.Module, model: Path, examples: Tensor) -> None:
             added = layer.matrix.shape[1] // kernels[0, 0].numel() - kernels.shape[1]
             rows = nn.functional.pad(kernels.permute(0, 2, 3, 1), (0, added)).flatten(1)
             gain = rows.norm(dim=1).clamp(min=1e-6) / _ROW_NORM
-            layer.matrix.data, layer.norm.weight.data, layer.norm.bias.data = rows / gain[:, None], gain, bias
-            hooks.append(layer.norm.register_forward_pre_hook(unfold))
+            old = len(bias)
+            layer.matrix[:old], layer.norm.weight[:old], layer.norm.bias[:old] = rows / gain[:, None], gain, bias
+            hooks.append(layer.norm.register_forward_pre_hook(partial(unfold, old)))
         elif isinstance(layer, Conv) and layer.residual:
             nn.init.zeros_(layer.norm.weight)
         elif isinstance(layer, Head) and path in shipped:
             kernels, bias = shipped[path]
-            layer.weight[: len(bias)], layer.bias[: len(bias)] = kernels.flatten(1), bias
+            rows = nn.functional.pad(kernels.flatten(1), (0, layer.in_features - kernels.shape[1]))
+            layer.weight[: len(bias)], layer.bias[: len(bias)] = rows, bias
     net.eval()(examples)
     for hook in hooks:
         hook.remove()
