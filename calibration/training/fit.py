@@ -16,6 +16,7 @@ from calibration.training.tasks import TASKS
 from calibration.training.warm_start import warm_start
 
 _MATRIX_RATE, _OTHER_RATE = 0.012, 0.004
+_GOING_ON = 0.4  # share of those rates after a warm start; at the full ones, 3,000 steps wear the old weights away
 _WARM_UP, _COOL_DOWN = 100, 0.6  # steps; share of the run
 _CHECKPOINT_EVERY = 250  # steps
 
@@ -48,7 +49,7 @@ def fit(name: str, cache: Path, steps: int, start: Path | None = None) -> nn.Mod
         inputs, *truth = _batch(sample, task.batch, step)
         losses = task.losses(net(inputs), *truth)
         torch.autograd.backward(sum(losses.values(), torch.zeros(())))
-        pace = min(1, step / _WARM_UP, (steps - step + 1) / (_COOL_DOWN * steps))
+        pace = min(1, step / _WARM_UP, (steps - step + 1) / (_COOL_DOWN * steps)) * (_GOING_ON if start else 1)
         for optimiser, rate in zip(optimisers, (_MATRIX_RATE, _OTHER_RATE), strict=True):
             optimiser.param_groups[0]["lr"] = rate * pace
             optimiser.step()

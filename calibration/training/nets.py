@@ -11,11 +11,14 @@ from scanner.ink.alphabet import SYMBOLS
 class MapNet(nn.Module):
     """Maps at a quarter of a photo's size: of crossings for `scanner.ink.crossings`, or of a board's track."""
 
-    def __init__(self, inputs: int, maps: int, depths: tuple[int, int, int] = (1, 2, 3)) -> None:
+    def __init__(
+        self, inputs: int, maps: int, widths: tuple[int, ...] = (16, 32, 48, 64), depths: tuple[int, ...] = (1, 2, 3)
+    ) -> None:
         super().__init__()
-        self.eighth = nn.Sequential(Conv(inputs, 16, (6, 6), (4, 4)), stage(16, 32, depths[0]))
-        self.sixteenth, self.coarsest = stage(32, 48, depths[1]), stage(48, 64, depths[2])
-        self.rise, self.rise_again, self.head = Rise(64, 48), Rise(48, 32), Head(32, 4 * maps)
+        stem, fine, middle, coarse = widths
+        self.eighth = nn.Sequential(Conv(inputs, stem, (6, 6), (4, 4)), stage(stem, fine, depths[0]))
+        self.sixteenth, self.coarsest = stage(fine, middle, depths[1]), stage(middle, coarse, depths[2])
+        self.rise, self.rise_again, self.head = Rise(coarse, middle), Rise(middle, fine), Head(fine, 4 * maps)
         nn.init.constant_(self.head.bias[:4], -4)
 
     def forward(self, ink: Tensor) -> Tensor:

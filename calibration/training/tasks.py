@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from calibration.generator.strokes import Rng, chance, log_uniform, pick, rotation
+from calibration.training.board_task import board_losses, board_sampler
 from calibration.training.close_task import close_losses, close_sampler
 from calibration.training.examples import Sampler, Shards, retoned
 from calibration.training.letter_task import letter_losses, letter_sampler, line_losses
@@ -20,7 +21,6 @@ from calibration.training.sheet_task import sheet_losses, sheet_sampler
 from scanner.arrays import Floats
 from scanner.ink.crossings import crossing_input
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH
-from scanner.ink.track import CORE, board_input
 
 Losses: TypeAlias = dict[str, Tensor]
 _bce = functional.binary_cross_entropy_with_logits
@@ -71,61 +71,11 @@ def _crossing_losses(scores: Tensor, truth: Tensor) -> Losses:
     return {"heat": 30 * _bce(scores[:, :1], heat), "edges": 10 * (kinds * heat).mean()}
 
 
-def _board_sampler(cache: Path) -> Sampler:
-    shards, side = Shards(list(cache.glob("boards-*")), "photo", "squares", "links"), 288
-
-    def sample(rng: Rng) -> list[Floats]:
-        photo, squares, links = shards.draw(rng)
-        squares = squares[~np.isnan(squares[:, 0])]
-        corners = squares[:, :8].reshape(-1, 4, 2)
-        centre = (rng.choice(corners).mean(0) if len(corners) else (240, 320)) + rng.normal(0, 40, 2)
-        turn = (
-            # A board that lies askew is small in its photo, so only turning shows it askew and large.
-            rotation(int(rng.integers(4)) * np.pi / 2 + rng.normal(0, pick(rng, (0.1, 0.1, 1))))
-            * (1, pick(rng, (-1, 1)))
-            * log_uniform(rng, 0.78, 1.22)
-        )
-        shift = side / 2 - centre @ turn
-        crop = cv2.warpAffine(photo, np.c_[turn.T, shift], (side, side), borderMode=cv2.BORDER_REPLICATE)
-        corners = corners @ turn + shift
-        truth = np.zeros((6, side, side), np.uint8)  # core, joint, track, written, crown, exit
-        for square, flags in zip(corners, squares[:, 8:], strict=True):
-            cv2.fillConvexPoly(truth[2], square.round().astype(np.int32), (255,))
-            for layer in (0, *(3 + np.flatnonzero(flags))):
-                cv2.fillConvexPoly(
-                    truth[layer], (CORE * square + (1 - CORE) * square.mean(0)).round().astype(np.int32), (255,)
-                )
-        for one, other in np.argwhere(links):
-            shared = corners[one][np.argsort(np.abs(corners[one][:, None] - corners[other]).sum(2).min(1))[:2]]
-            ends = (0.6 * shared + 0.4 * shared.mean(0)).round().astype(int).tolist()
-            cv2.line(truth[1], ends[0], ends[1], (255,), 9)
-        small = np.stack([cv2.resize(layer, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) for layer in truth])
-        return [board_input(retoned(rng, crop)), small * np.float32(1 / 255)]
-
-    return sample
-
-
-def _board_losses(scores: Tensor, truth: Tensor) -> Losses:
-    core = truth[:, :1]
-    kinds = (_bce(scores[:, 3:], truth[:, 3:] / core.clamp(min=1e-4), reduction="none") * core).mean((0, 2, 3))
-    shapes = _bce(scores[:, :3], truth[:, :3], reduction="none").mean((0, 2, 3))
-    # Most of that loss is where a mark ends, to a pixel. What decides a board is a mark that is missed or made up.
-    marks = truth[:, :2]
-    is_plain = (functional.max_pool2d(marks, 3, 1, 1) == 0) | (functional.avg_pool2d(marks, 3, 1, 1) > 0.8)
-    return {
-        "plain": 80 * (_bce(scores[:, :2], marks, reduction="none") * is_plain).mean(),
-        "core": 8 * shapes[0],
-        "joint": 8 * shapes[1],
-        "track": 3 * shapes[2],
-        "written": 4 * kinds[0],
-        "crown": 6 * kinds[1],
-        "exit": 6 * kinds[2],
-    }
-
-
 _STRIPS = (2, 1, STRIP_HEIGHT, STRIP_WIDTH)
 TASKS = {
-    "board": Task(partial(MapNet, 3, 6, (2, 3, 5)), _board_sampler, _board_losses, 12, 21_000, (1, 3, 640, 480)),
+    "board": Task(
+        partial(MapNet, 3, 6, (24, 40, 64, 80), (2, 4, 5)), board_sampler, board_losses, 12, 14_000, (1, 3, 640, 480)
+    ),
     "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 9_000, (1, 1, 352, 448)),
     "sheet": Task(SheetNet, sheet_sampler, sheet_losses, 12, 20_000, (1, 2, 320, 320)),
     "close": Task(CloseNet, close_sampler, close_losses, 48, 18_000, (2, 2, 80, 128)),

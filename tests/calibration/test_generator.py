@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from calibration.generator.boards import draw_board
 from calibration.generator.games import played_plan
 from calibration.generator.library import Library
 from calibration.generator.sheets import compose_sheet
@@ -36,3 +37,10 @@ def test_no_square_of_a_free_track_is_nearer_an_edge_than_its_exit(seed):
     track = random_track(np.random.default_rng(seed), free=True)
     xs, ys = np.mean(track.squares, axis=1).T
     assert [ys.argmin(), xs.argmax(), ys.argmax(), xs.argmin()] == track.exits
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_middle_of_every_square_is_well_on_the_paper(seed):
+    drawing, track, *_ = draw_board(np.random.default_rng(seed), Library())
+    centres, margin = np.mean(track.squares, axis=1), drawing.paper[0]
+    assert np.minimum(centres, (drawing.columns, drawing.rows) - centres).min() + margin > 0.19

@@ -1,4 +1,5 @@
 import shutil
+from collections import defaultdict
 
 import numpy as np
 import onnxruntime
@@ -7,14 +8,16 @@ import torch
 
 from calibration.generator.library import Library
 from calibration.training.board_examples import board_examples
-from calibration.training.examples import STRIP_SHAPE, photo_examples, save_shard, sheet_examples
+from calibration.training.examples import STRIP_SHAPE, add_strip, photo_examples, save_shard, sheet_examples
 from calibration.training.export import export
 from calibration.training.fit import fit
 from calibration.training.layers import Conv
-from calibration.training.letter_task import _BOX_ERROR, misframed
+from calibration.training.letter_task import _BOX_ERROR, line_losses, misframed
 from calibration.training.line_examples import request_examples
+from calibration.training.nets import LetterNet
 from calibration.training.tasks import TASKS
 from calibration.training.warm_start import warm_start
+from scanner.ink.alphabet import SYMBOLS, spell
 from scanner.ink.models import run_model
 from scanner.ink.strips import TextBox
 from scanner.package import MODELS
@@ -55,14 +58,32 @@ def test_a_warm_start_gives_the_shipped_models_answers(cache, name):
         assert np.abs(ours.detach().numpy() - shipped).mean() < 0.15 * shipped.std()
 
 
+def test_a_warm_start_of_a_wider_and_deeper_net_changes_no_answer(cache):
+    sample, rng, net = TASKS["letters"].sampler(cache), np.random.default_rng(2), LetterNet((48, 72, 136), 1)
+    strips = torch.from_numpy(np.stack([sample(rng)[0] for _ in range(8)])).float()
+    for one in (net, same := LetterNet()):
+        warm_start(one, MODELS / "letters.onnx", strips)
+    assert torch.allclose(net.eval()(strips)[0], same.eval()(strips)[0], atol=0.01)
+
+
+@pytest.mark.parametrize(("read", "is_marked"), [("2 tools", False), ("2 fools", False), ("3 tools", True)])
+def test_the_digits_loss_marks_only_a_wrong_digit(read, is_marked):
+    frames = torch.tensor([[symbol for letter in spell(read) for symbol in (letter, 0)]])
+    scores = 20.0 * torch.nn.functional.one_hot(frames, len(SYMBOLS))
+    losses = line_losses((scores, torch.zeros(1, 5)), torch.tensor([spell("2 tools") + [0]]), torch.zeros(1, 6))
+    assert (losses["digits"] > 1) == is_marked
+
+
 @pytest.mark.parametrize("seed", range(8))
-def test_the_framing_that_training_teaches_restores_the_true_box(seed):
-    true, blank = TextBox(0, 0, 0.9, 0.15, 0), np.zeros(STRIP_SHAPE, np.uint8)
-    window = np.array(true.window_size())
+@pytest.mark.parametrize("true", [TextBox(0, 0, 0.9, 0.15, 0), TextBox(0.2, -0.02, 0.4, 0.1, 0)])
+def test_the_framing_that_training_teaches_restores_the_true_box(seed, true):
+    stored, blank, examples = TextBox(0, 0, 0.9, 0.15, 0), np.zeros(STRIP_SHAPE, np.uint8), defaultdict(list)
+    add_strip(examples, blank, lambda points: 100 * points, stored, "word", true)
+    window = np.array(stored.window_size())
     right, down, wider, higher, turn = np.random.default_rng(seed).normal(size=5) * _BOX_ERROR
     width, height = window * np.exp([wider, higher])
     bad = TextBox(*window * (right, down), (width - 0.1) / 1.1, (height - 0.04) / 1.2, turn)
-    _, framing = misframed(np.random.default_rng(seed), blank, window, 1)
+    _, framing = misframed(np.random.default_rng(seed), blank, examples["window"][0], 1)
     assert np.allclose(bad.reframed(framing), true)
 
 
