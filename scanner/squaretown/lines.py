@@ -105,7 +105,7 @@ def find_block(photo: Pixels, outline: Points) -> Block:
         bands = _bands(places, weights, rough)
         for way in (0, 1):
             boxes = [box._replace(angle=box.angle + way * math.pi) for box in bands.values()]
-            frames, _ = _read(patch, boxes)
+            frames, _ = _read(patch, boxes, reader="letters")  # the quicker reader, as there are many
             merit, chosen = _best_lines(list(bands), legibility(frames) - _LEAST_LETTERS)
             down = TextBox(0, 0, 0, 0, boxes[0].angle if boxes else 0).axes()[1] @ axes / np.hypot(*across)
             blocks.append(Block(patch, [boxes[at] for at in chosen[:: 1 - 2 * way]], down, merit))
