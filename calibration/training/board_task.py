@@ -1,4 +1,4 @@
-"""Train the board model. Nearly every square is easy, so half of the crops are of places that fool the shipped one."""
+"""Train the two models that find a board's track."""
 
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,7 @@ from scanner.ink.models import run_model
 from scanner.ink.track import CORE, board_input
 
 _SIDE = 256  # pixels of a crop
-_HARD_SHARE, _PLAINLY_HARD = 0.5, 0.25  # of the crops; a loss, over about half a square
+_PLAINLY_HARD = 0.25  # a loss, over about half a square
 _bce = functional.binary_cross_entropy_with_logits
 
 
@@ -67,13 +67,14 @@ def _worst_places(shard: Path) -> Floats:
     return np.load(kept)
 
 
-def board_sampler(cache: Path) -> Sampler:
+def board_sampler(hard_share: float, cache: Path) -> Sampler:
+    """Nearly every square is easy, so `hard_share` of the crops are of places that fool the shipped `board`."""
     folders = sorted(cache.glob("boards-*"))
     shards, worst = Shards(folders, "photo", "squares", "links"), np.stack(list(map(_worst_places, folders)))
     edges = np.cumsum(np.minimum(worst[..., 2] / _PLAINLY_HARD, 2))
 
     def sample(rng: Rng) -> list[Floats]:
-        if chance(rng, _HARD_SHARE):
+        if chance(rng, hard_share):
             shard, board = np.unravel_index(np.searchsorted(edges, rng.random() * edges[-1]), worst.shape[:2])
             photo, squares, links = (column[board] for column in shards.shards[shard])
             places = worst[shard, board, None, :2]

@@ -13,6 +13,7 @@ from scanner.intake.page import Page
 
 FEWEST_SQUARES, _MOST_CORES = 8, 400  # joined together; on a page, which bounds the time spent on clutter
 CORE = 0.68  # the middle of a square that the model marks, as a share of its width
+_MODELS = ("board", "track")  # the quicker first; about half of the boards that one misreads, the other reads rightly
 _STRIDE, _BLOCK = 2, 32  # pixels: of the maps once they are doubled, and of the model's coarsest layer
 _LOOKS = (640, 1100)  # pixels on the longer side: the usual look, and one for a board that is far away
 _CLOSE_WIDTHS, _LARGEST_VIEW = (43, 53), 1200  # pixels a square, amid the 27 to 75 of training; pixels
@@ -72,11 +73,11 @@ def board_input(grey: Pixels) -> Floats:
     return np.stack([ink, shade, 0.5 * np.tanh(_TINT_GAIN * (light / around - 1))])
 
 
-def _maps(grey: Pixels, symmetries: int) -> Floats:
-    """Chances of core, joint, track, writing, crown and exit, averaged over turns and mirror images."""
+def _maps(grey: Pixels, models: tuple[str, ...]) -> Floats:
+    """Chances of core, joint, track, writing, crown and exit. Each model in turn gets the next turn or mirror image."""
     height, width = grey.shape
     ink = board_input(cv2.copyMakeBorder(grey, 0, -height % _BLOCK, 0, -width % _BLOCK, cv2.BORDER_REPLICATE))
-    views = [sigmoid(run_turned("board", ink, *symmetry)) for symmetry in SYMMETRIES[:symmetries]]
+    views = [sigmoid(run_turned(model, ink, *way)) for model, way in zip(models, SYMMETRIES, strict=False)]
     doubled = np.stack([cv2.resize(layer, None, fx=2, fy=2) for layer in np.mean(views, axis=0)])
     return doubled[:, : height // _STRIDE, : width // _STRIDE]
 
@@ -141,7 +142,7 @@ def glimpse_track(page: Page, looks: int = 1) -> Track | None:
     found = None
     for side in _LOOKS[:looks]:
         grey = shrunk(page.pixels(side * 3 // 2), side)
-        track = _track(_maps(grey, 1)) if min(grey.shape) >= _BLOCK else None
+        track = _track(_maps(grey, _MODELS[:1])) if min(grey.shape) >= _BLOCK else None
         if track and track.largest_piece().sum() >= FEWEST_SQUARES:
             found = track._replace(outlines=(track.outlines + 0.5) * max(page.size) / side - 0.5)
             if np.median(track.widths) >= _LEAST_WIDTH:
@@ -171,7 +172,10 @@ def find_track(page: Page) -> Track | None:
     share = max(photo.shape) / max(page.size)
     (left, top), (right, bottom) = (low * share).astype(int), np.ceil(high * share).astype(int)
     crop = photo[top:bottom, left:right]
-    small, large = (_maps(shrunk(crop, round(zoom / share * max(crop.shape))), 8) for zoom in zooms)
+    small, large = (
+        _maps(shrunk(crop, round(zoom / share * max(crop.shape))), 4 * _MODELS[::order])
+        for zoom, order in zip(zooms, (1, -1), strict=True)
+    )
     maps = (large + np.stack([cv2.resize(layer, large.shape[:0:-1]) for layer in small])) / 2
     if (track := _track(maps)) is None or track.largest_piece().sum() < FEWEST_SQUARES:
         return None

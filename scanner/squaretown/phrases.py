@@ -15,7 +15,7 @@ from scanner.squaretown.rules.effects import Effect
 from scanner.squaretown.rules.tokens import KINDS, NUMBER_WORDS, amount, parse_request
 
 _CROPS = ((1, 1), (1.12, 1.15), (1.06, 0.88), (1.2, 1), (1, 1.3))  # growth of a line's window, in width and height
-_READERS: tuple[Reader, ...] = ("lines", "letters")  # each has digits that it is wrongly sure of
+_READERS: dict[Reader, float] = {"lines": 0.65, "letters": 0.35}  # weights; each has digits that it is wrongly sure of
 _SHORTLIST = 60  # wordings that are scored on every crop
 _POOLING = 0.1  # 0 would take the mean of the crops, and infinity the best
 _TOTALS, _TOTAL_ODDS = (1, 2, 3, 4, 5, 12), (-4, -2, -2, 0, -2, -9)  # tokens in all, and log odds; the rules say four
@@ -66,25 +66,23 @@ def _pooled_fits(readings: list[Floats], wordings: tuple[str, ...]) -> Floats:
 def read_request(block: Block) -> Request:
     """None for a request that no usual wording fits."""
     wordings, meanings = _requests()
-    views = product(_READERS, _CROPS, (block, searched(block)))
-    readings = [read_block(framed, grow, reader) for reader, grow, framed in views]
-    rough = sum(word_fits(frames, wordings, after_anything=True)[0] for frames in readings[:2])
+    views = list(product(_CROPS, (block, searched(block))))
+    first, second = ([read_block(framed, grow, reader) for grow, framed in views] for reader in _READERS)
+    rough = sum(word_fits(frames, wordings, after_anything=True)[0] for frames in first[:2])
     short = np.argsort(-np.asarray(rough))[:_SHORTLIST].tolist()
     spelt = tuple(wordings[at] for at in short)
-    fits = _pooled_fits(readings, spelt)
+    fits = np.average([_pooled_fits(first, spelt), _pooled_fits(second, spelt)], 0, list(_READERS.values()))
     totals = np.array([sum(meanings[at].values()) for at in short])
     chances = softmax(fits + np.interp(totals, _TOTALS, _TOTAL_ODDS))
     best = int(chances.argmax())
     bring, fit = meanings[short[best]], fits[best] / len(spelt[best])
     as_effects = tuple(spelt[best].replace("bring", verb) for verb in ("", *_VERBS))
     # `lines` has met so many requests that it sees Bring in any blur, so the other reader judges this.
-    with_bring, *without = _pooled_fits(readings[len(readings) // 2 :], (spelt[best], *as_effects))
-    if with_bring < max(without) + _LEAST_BRING:
+    with_bring, *without = _pooled_fits(second, (spelt[best], *as_effects))
+    if fit <= _LEAST_FIT or with_bring < max(without) + _LEAST_BRING:
         return Request(None, 0)
     chance = sum(chance for at, chance in zip(short, chances, strict=True) if meanings[at] == bring)
-    return Request(
-        bring if fit > _LEAST_FIT else None, float(chance * np.interp(fit, (_LEAST_FIT, _PLAIN_FIT), (0, 1)))
-    )
+    return Request(bring, float(chance * np.interp(fit, (_LEAST_FIT, _PLAIN_FIT), (0, 1))))
 
 
 def suggest_effect(block: Block) -> Effect | None:

@@ -26,8 +26,9 @@ _TOO_MANY = f"the track has more than {MOST_SQUARES} squares. Photograph one boa
 # Chances, set on held-out boards: as low as leaves about seven boards in ten with no question.
 _WORTH_ASKING = {"square": 0.15, "gap": 0.25, "link": 0.33, "crown": 0.15, "exits": 0.25, "bring": 0.03}
 _OVERSIZE, _NEAREST = 1.36, 6  # a square's width over its neighbours'; how many count as those, besides the joined
+_HALVED = 0.6  # of the usual width, between two squares' middles
 _WALLED_IN = 0.3  # the least doubt about a place with track all round it, where the outline says nothing
-_MOST_READ = 40  # written squares
+_MOST_READ, _MOST_CROWNS = 40, 5  # written squares; those of them that are searched for a request
 _MAP_SIZE = 4  # cells a side, in the other game
 
 
@@ -39,7 +40,7 @@ def _crown(track: Track, blocks: dict[int, Block]) -> tuple[int | None, float, R
     """The drawn crown, the word Bring and the dead end are weighed together. Returns its square and its chance."""
     odds = (track.crown + 1e-3) / (1 - track.crown + 1e-3) * np.where((track.joints > 0.5).sum(1) == 1, 1, 0.1)
     requests = {}
-    for square in np.argsort(-odds)[:3].tolist():
+    for square in np.argsort(-odds)[:_MOST_CROWNS].tolist():
         if square in blocks and odds[square] > 0.01 * odds.max():
             requests[square] = read_request(blocks[square])
             odds[square] *= 0.3 if requests[square].bring is None else 100 ** min(1, 0.2 + requests[square].chance)
@@ -57,9 +58,12 @@ def _track_doubts(
     for square, chance in enumerate(track.chances.tolist()):
         # A gap with track all round looks just like a blank square, but would complete blocks of four.
         walled_in = joined[square].sum() > 3 and (joined[joined[square]].sum(0) == 2).sum() > 1
-        yield Doubt("square", max(1 - chance, _WALLED_IN * (walled_in and not plain[square])), (square,))
-        nearest = np.argsort(np.hypot(*(track.centres - track.centres[square]).T))[1 : 1 + _NEAREST]
+        away = np.hypot(*(track.centres - track.centres[square]).T)
+        nearest = np.argsort(away)[1 : 1 + _NEAREST]
         usual = max(np.median(widths[some]) for some in (nearest, joined[square]) if some.any())
+        # A crease or a stray line can halve a square. The smaller part is asked about.
+        halved = (joined[square] & (away < _HALVED * usual) & (widths >= widths[square])).any()
+        yield Doubt("square", max(1 - chance, _WALLED_IN * (walled_in and not plain[square]), 0.5 * halved), (square,))
         if widths[square] > _OVERSIZE * usual:
             yield Doubt("shape", 0.5, (square,))
     for (x, y), chance in zip(others.centres.round().astype(int).clip(0), others.chances.tolist(), strict=True):

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -191,3 +192,11 @@ def test_the_faintest_sign_of_a_square_is_asked_about_only_with_track_all_round_
     track, others = (found.only(np.flatnonzero(kept)) for kept in (chances > 0.5, chances < 0.5))
     doubts = scanning._track_doubts(track.with_flush_joints(), others, (500, 500), np.ones(8, bool), None)
     assert any(doubt.kind == "gap" and doubt.chance > scanning._WORTH_ASKING["gap"] for doubt in doubts) == asked
+
+
+@pytest.mark.parametrize(("sides", "asked"), [((0, 1, 2, 2.4, 3, 4, 5), [(2,)]), ((0, 1, 2, 2.7, 3.7, 4.7, 5.7), [])])
+def test_a_square_that_a_crease_halves_is_asked_about_and_a_narrow_one_is_not(sides, asked):
+    outlines = 100.0 * np.array([[(a, 0), (b, 0), (b, 1), (a, 1)] for a, b in pairwise(sides)]) + 100
+    track = Track(outlines, np.ones(6), np.eye(6, k=1) + np.eye(6, k=-1), *np.zeros((3, 6)))
+    doubts = scanning._track_doubts(track, track.only(np.arange(0)), (800, 300), np.zeros(6, bool), None)
+    assert [doubt.squares for doubt in doubts if doubt.chance > 0] == asked
