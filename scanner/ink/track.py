@@ -32,6 +32,7 @@ class Track(NamedTuple):
     written: Floats
     crown: Floats
     exit: Floats
+    seam: Floats  # that a joint runs through its middle, so that it is two narrow squares
 
     @property
     def centres(self) -> Points:
@@ -132,9 +133,10 @@ def _track(maps: Floats) -> Track | None:
         points = np.stack([xs, ys], 1)[regions[ys, xs] == number]
         middle = points[np.argsort(np.hypot(*(points - points.mean(0)).T))[: max(1, len(points) // 3)]]
         outlines.append((_outline(points) + 0.5) * _STRIDE - 0.5)
-        readings.append(maps[:, middle[:, 1], middle[:, 0]].mean(1))
-    core, _, _, written, crown, exit = np.transpose(readings).astype(float)
-    return Track(np.array(outlines), core, _joints(regions, maps[1]), written, crown, exit)
+        values = maps[:, middle[:, 1], middle[:, 0]]
+        readings.append([*values.mean(1), np.sort(values[1])[-_JOINT_PLACES:].mean()])
+    core, _, _, written, crown, exit, seam = np.transpose(readings).astype(float)
+    return Track(np.array(outlines), core, _joints(regions, maps[1]), written, crown, exit, seam)
 
 
 def glimpse_track(page: Page, looks: int = 1) -> Track | None:

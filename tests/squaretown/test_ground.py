@@ -12,7 +12,7 @@ def test_only_a_tinted_ground_tells_a_walled_in_square_from_a_gap(ground, middle
     corners = np.array([(x, y) for y in (100, 200, 300) for x in (100, 200, 300)])
     outlines = corners[:, None] + np.array([[0, 0], [100, 0], [100, 100], [0, 100.0]])
     joints = np.linalg.norm(corners - corners[:, None], axis=2) == 100
-    track = Track(outlines, np.ones(9), joints.astype(float), *np.zeros((3, 9)))
+    track = Track(outlines, np.ones(9), joints.astype(float), *np.zeros((4, 9)))
     photo = np.full((500, 500), ground, np.uint8)
     photo[100:400, 100:400], photo[200:300, 200:300] = 220, middle
     photo[100:401:100, 100:400] = photo[100:400, 100:401:100] = 30

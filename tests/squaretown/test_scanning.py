@@ -188,7 +188,7 @@ def test_the_faintest_sign_of_a_square_is_asked_about_only_with_track_all_round_
     places = [(x, y) for x in range(3) for y in range(3)]
     outlines = 100.0 * (np.array(places)[:, None] + [(1, 1), (2, 1), (2, 2), (1, 2)])
     chances = np.array([0.12 if place == missing else 1 for place in places])
-    found = Track(outlines, chances, np.zeros((9, 9)), *np.zeros((3, 9)))
+    found = Track(outlines, chances, np.zeros((9, 9)), *np.zeros((4, 9)))
     track, others = (found.only(np.flatnonzero(kept)) for kept in (chances > 0.5, chances < 0.5))
     doubts = scanning._track_doubts(track.with_flush_joints(), others, (500, 500), np.ones(8, bool), None)
     assert any(doubt.kind == "gap" and doubt.chance > scanning._WORTH_ASKING["gap"] for doubt in doubts) == asked
@@ -197,6 +197,6 @@ def test_the_faintest_sign_of_a_square_is_asked_about_only_with_track_all_round_
 @pytest.mark.parametrize(("sides", "asked"), [((0, 1, 2, 2.4, 3, 4, 5), [(2,)]), ((0, 1, 2, 2.7, 3.7, 4.7, 5.7), [])])
 def test_a_square_that_a_crease_halves_is_asked_about_and_a_narrow_one_is_not(sides, asked):
     outlines = 100.0 * np.array([[(a, 0), (b, 0), (b, 1), (a, 1)] for a, b in pairwise(sides)]) + 100
-    track = Track(outlines, np.ones(6), np.eye(6, k=1) + np.eye(6, k=-1), *np.zeros((3, 6)))
+    track = Track(outlines, np.ones(6), np.eye(6, k=1) + np.eye(6, k=-1), *np.zeros((4, 6)))
     doubts = scanning._track_doubts(track, track.only(np.arange(0)), (800, 300), np.zeros(6, bool), None)
     assert [doubt.squares for doubt in doubts if doubt.chance > 0] == asked
