@@ -9,7 +9,7 @@ import numpy as np
 
 from scanner.arrays import Floats
 from scanner.ink.letters import Reader, word_fits
-from scanner.ink.models import softmax
+from scanner.ink.models import sigmoid, softmax
 from scanner.squaretown.lines import Block, read_block, searched
 from scanner.squaretown.rules.effects import Effect
 from scanner.squaretown.rules.tokens import KINDS, NUMBER_WORDS, amount, parse_request
@@ -20,6 +20,7 @@ _SHORTLIST = 60  # wordings that are scored on every crop
 _POOLING = 0.1  # 0 would take the mean of the crops, and infinity the best
 _TOTALS, _TOTAL_ODDS = (1, 2, 3, 4, 5, 12), (-4, -2, -2, 0, -2, -9)  # tokens in all, and log odds; the rules say four
 _LEAST_FIT, _PLAIN_FIT = 0.3, 1.2  # nats a letter, of 2.9 for perfect writing: to be offered, and to be relied on
+_KIND_TRUST = 0.4  # of the odds between kinds: a legible word wins by over 20 nats, and a blur can win by 6
 _LEAST_BRING = -3.0  # nats for that word over none or any of `_VERBS`; below this, the writing is an effect
 _VERBS = ("gain", "take", "get", "lose", "drop", "place", "swap")
 _EFFECTS = (
@@ -82,6 +83,8 @@ def read_request(block: Block) -> Request:
     if fit <= _LEAST_FIT or with_bring < max(without) + _LEAST_BRING:
         return Request(None, 0)
     chance = sum(chance for at, chance in zip(short, chances, strict=True) if meanings[at] == bring)
+    other_kinds = fits[[meanings[at].keys() != bring.keys() for at in short]].max(initial=-np.inf)
+    chance = min(chance, sigmoid(_KIND_TRUST * (fits[best] - other_kinds)))
     return Request(bring, float(chance * np.interp(fit, (_LEAST_FIT, _PLAIN_FIT), (0, 1))))
 
 
