@@ -21,7 +21,9 @@ _POOLING = 0.1  # 0 would take the mean of the crops, and infinity the best
 _TOTALS, _TOTAL_ODDS = (1, 2, 3, 4, 5, 12), (-4, -2, -2, 0, -2, -9)  # tokens in all, and log odds; the rules say four
 _LEAST_FIT, _PLAIN_FIT = 0.3, 1.2  # nats a letter, of 2.9 for perfect writing: to be offered, and to be relied on
 _KIND_TRUST = 0.4  # of the odds between kinds: a legible word wins by over 20 nats, and a blur can win by 6
-_LEAST_BRING = -3.0  # nats for that word over none or any of `_VERBS`; below this, the writing is an effect
+_LEAST_BRING = (
+    -3.0
+)  # nats for that word over none, any of `_VERBS` or a usual effect; below this, the writing is an effect
 _VERBS = ("gain", "take", "get", "lose", "drop", "place", "swap")
 _EFFECTS = (
     "miss a turn", "miss a go", "skip a turn", "lose a turn", "miss 2 turns", "roll again", "go again",
@@ -64,6 +66,14 @@ def _pooled_fits(readings: list[Floats], wordings: tuple[str, ...]) -> Floats:
     return (np.logaddexp.reduce(_POOLING * fits) - np.log(len(fits))) / _POOLING
 
 
+def _likeliest_effect(frames: Floats) -> tuple[str, float]:
+    """Its wording, and its fit in nats a letter."""
+    spelt = tuple(wording.replace(" ", "") for wording in _EFFECTS)
+    fits = word_fits(frames, spelt, after_anything=True)[0]
+    best = int(fits.argmax())
+    return _EFFECTS[best], float(fits[best] / len(spelt[best]))
+
+
 def read_request(block: Block) -> Request:
     """None for a request that no usual wording fits."""
     wordings, meanings = _requests()
@@ -77,7 +87,8 @@ def read_request(block: Block) -> Request:
     chances = softmax(fits + np.interp(totals, _TOTALS, _TOTAL_ODDS))
     best = int(chances.argmax())
     bring, fit = meanings[short[best]], fits[best] / len(spelt[best])
-    as_effects = tuple(spelt[best].replace("bring", verb) for verb in ("", *_VERBS))
+    as_effects = [spelt[best].replace("bring", verb) for verb in ("", *_VERBS)]
+    as_effects += [_likeliest_effect(frames)[0].replace(" ", "") for frames in first[:2]]
     # `lines` has met so many requests that it sees Bring in any blur, so the other reader judges this.
     with_bring, *without = _pooled_fits(second, (spelt[best], *as_effects))
     if fit <= _LEAST_FIT or with_bring < max(without) + _LEAST_BRING:
@@ -89,7 +100,5 @@ def read_request(block: Block) -> Request:
 
 
 def suggest_effect(block: Block) -> Effect | None:
-    spelt = tuple(wording.replace(" ", "") for wording in _EFFECTS)
-    fits = word_fits(read_block(block), spelt, after_anything=True)[0]
-    best = int(fits.argmax())
-    return Effect.parse(_EFFECTS[best]) if fits[best] > _PLAIN_FIT * len(spelt[best]) else None
+    wording, fit = _likeliest_effect(read_block(block))
+    return Effect.parse(wording) if fit > _PLAIN_FIT else None

@@ -28,7 +28,7 @@ _WORTH_ASKING = {"square": 0.15, "shape": 0.2, "gap": 0.15, "link": 0.33, "crown
 _OVERSIZE, _NEAREST = 1.36, 6  # a square's width over its neighbours'; how many count as those, besides the joined
 _HALVED = 0.6  # of the usual width, between two squares' middles
 _WALLED_IN = 0.3  # the least doubt about a place with track all round it, where the outline says nothing
-_MOST_READ, _MOST_CROWNS = 40, 5  # written squares; those of them that are searched for a request
+_MOST_READ, _MOST_CROWNS = 40, 4  # written squares; those of them that are searched for a request
 _MAP_SIZE = 4  # cells a side, in the other game
 
 
@@ -39,9 +39,10 @@ def _plain(points: Points) -> Outline:
 def _crown(track: Track, blocks: dict[int, Block]) -> tuple[int | None, float, Request]:
     """The drawn crown, the word Bring and the dead end are weighed together. Returns its square and its chance."""
     odds = (track.crown + 1e-3) / (1 - track.crown + 1e-3) * np.where((track.joints > 0.5).sum(1) == 1, 1, 0.1)
-    requests = {}
+    requests, unread_best = {}, odds.max()
     for square in np.argsort(-odds)[:_MOST_CROWNS].tolist():
-        if square in blocks and odds[square] > 0.01 * odds.max():
+        # A request that is found must not keep a rival from being read, as the rival's may be the true one.
+        if square in blocks and odds[square] > 0.01 * min(unread_best, odds.max()):
             requests[square] = read_request(blocks[square])
             odds[square] *= 0.3 if requests[square].bring is None else 100 ** min(1, 0.2 + requests[square].chance)
     best, chances = int(odds.argmax()), odds / (odds.sum() + 0.1)

@@ -200,3 +200,9 @@ def test_a_square_that_a_crease_halves_is_asked_about_and_a_narrow_one_is_not(si
     track = Track(outlines, np.ones(6), np.eye(6, k=1) + np.eye(6, k=-1), *np.zeros((4, 6)))
     doubts = scanning._track_doubts(track, track.only(np.arange(0)), (800, 300), np.zeros(6, bool), None)
     assert [doubt.squares for doubt in doubts if doubt.chance > 0] == asked
+
+
+def test_two_dead_ends_that_both_seem_to_say_bring_leave_the_crown_in_doubt(monkeypatch):
+    monkeypatch.setattr("scanner.squaretown.scanning.read_request", lambda _: Request({"tools": 4}, 1))
+    track = Track(np.zeros((2, 4, 2)), np.ones(2), 1 - np.eye(2), np.ones(2), np.array([0.7, 0.6]), *np.zeros((2, 2)))
+    assert scanning._crown(track, {0: None, 1: None})[:2] == (0, pytest.approx(0.61, abs=0.01))
