@@ -21,9 +21,7 @@ _POOLING = 0.1  # 0 would take the mean of the crops, and infinity the best
 _TOTALS, _TOTAL_ODDS = (1, 2, 3, 4, 5, 12), (-4, -2, -2, 0, -2, -9)  # tokens in all, and log odds; the rules say four
 _LEAST_FIT, _PLAIN_FIT = 0.3, 1.2  # nats a letter, of 2.9 for perfect writing: to be offered, and to be relied on
 _KIND_TRUST = 0.4  # of the odds between kinds: a legible word wins by over 20 nats, and a blur can win by 6
-_LEAST_BRING = (
-    -3.0
-)  # nats for that word over none, any of `_VERBS` or a usual effect; below this, the writing is an effect
+_LEAST_BRING = -3.0  # nats for that word over none, any of `_VERBS` or a usual effect; below this, it is an effect
 _VERBS = ("gain", "take", "get", "lose", "drop", "place", "swap")
 _EFFECTS = (
     "miss a turn", "miss a go", "skip a turn", "lose a turn", "miss 2 turns", "roll again", "go again",
