@@ -58,7 +58,7 @@ def _lay(picture: Image.Image, canvas: Canvas, tile: Tile, letter: str) -> None:
         written = square in board.written
         canvas.tag((x - 0.36 * written, y - 0.42 * written), f"{letter}{square}", size, boxed=written)
         if label := "CROWN" if square == board.crown else "EXIT" if square in board.exits and not letter else "":
-            canvas.tag((x, y + 0.37), label, size, ACCENT)
+            canvas.tag((x, y + 0.46), label, size, ACCENT)
 
 
 def _mark_doubts(canvas: Canvas, tile: Tile) -> None:
