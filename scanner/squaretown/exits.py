@@ -10,12 +10,10 @@ from scanner.arrays import Floats, Points
 from scanner.ink.track import Track
 
 _CANDIDATES = 8
-_ANY_DEAD_END = 0.25  # the least chance of being an exit, before its place is weighed, unless it has the crown
-_OFF_MIDDLE, _ASKEW, _OVERHANG = 0.06, 0.16, 0.035  # usual errors: of a side's length; radians; of a side's length
-_ONE_MISSING, _NO_DEAD_END = (
-    -3.0,
-    -3.0,
-)  # log odds: of a board that lacks an exit; of an exit that the track runs through
+_ANY_DEAD_END = 0.02  # the least chance of being an exit, before its place is weighed, unless it has the crown
+_OFF_MIDDLE, _ASKEW, _OVERHANG = 0.07, 0.16, 0.045  # usual errors: of a side's length; radians; of a side's length
+_ONE_MISSING = -5.0  # log odds of a board that lacks an exit. It is low, as three exits fit any frame
+_NO_DEAD_END, _LEAST_MERIT = -3.0, -6.0  # log odds: of an exit that the track runs through; of exits that give a frame
 
 
 class Exits(NamedTuple):
@@ -76,7 +74,7 @@ def find_exits(track: Track, down: Points) -> Exits:
     options += [(*three[at:], *three[:at], None) for three in combinations(clockwise, 3) for at in range(3)]
     merits, axes = zip(*(_merit(track, odds, option) for option in options), strict=True)
     best = int(np.argmax(merits))
-    if merits[best] < 2 * _ONE_MISSING:
+    if merits[best] < _LEAST_MERIT:
         return _by_the_photo(track, down)
     return _upright(Exits(options[best], axes[best], float(1 / np.exp(np.subtract(merits, merits[best])).sum())), down)
 

@@ -75,10 +75,12 @@ def _likeliest_effect(frames: Floats) -> tuple[str, float]:
 def read_request(block: Block) -> Request:
     """None for a request that no usual wording fits."""
     wordings, meanings = _requests()
-    views = list(product(_CROPS, (block, searched(block))))
-    first, second = ([read_block(framed, grow, reader) for grow, framed in views] for reader in _READERS)
-    rough = sum(word_fits(frames, wordings, after_anything=True)[0] for frames in first[:2])
-    short = np.argsort(-np.asarray(rough))[:_SHORTLIST].tolist()
+    framings = block, searched(block)
+    rough = np.array([word_fits(read_block(framed), wordings, after_anything=True)[0] for framed in framings])
+    if (rough / list(map(len, wordings))).max() <= _LEAST_FIT:
+        return Request(None, 0)
+    first, second = ([read_block(f, grow, reader) for grow, f in product(_CROPS, framings)] for reader in _READERS)
+    short = np.argsort(-rough.sum(0))[:_SHORTLIST].tolist()
     spelt = tuple(wordings[at] for at in short)
     fits = np.average([_pooled_fits(first, spelt), _pooled_fits(second, spelt)], 0, list(_READERS.values()))
     totals = np.array([sum(meanings[at].values()) for at in short])

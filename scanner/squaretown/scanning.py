@@ -1,5 +1,6 @@
 """Read every board in a photo or file."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from scanner.arrays import Floats, Points
 from scanner.errors import UnreadableFileError
+from scanner.graph import Graph
 from scanner.ink.finder import find_page_grids
 from scanner.ink.flatten import sampled_for
 from scanner.ink.track import Track, find_track
@@ -23,8 +25,8 @@ from scanner.squaretown.scan import Outline, Scan
 _NO_TRACK = "no track of squares was found. Take the photo from above, with the whole board in view and in focus."
 _A_MAP = "this looks like a Town by Turn map, not a Squaretown board. Use `townscan score`, or Score on the page."
 _TOO_MANY = f"the track has more than {MOST_SQUARES} squares. Photograph one board at a time."
-# Chances, set on held-out boards: as low as leaves about seven boards in ten with no question.
-_WORTH_ASKING = {"square": 0.15, "shape": 0.2, "gap": 0.15, "link": 0.33, "crown": 0.15, "exits": 0.2, "bring": 0.03}
+# Chances, set on held-out boards: as low as leaves about three boards in four with no question.
+_WORTH_ASKING = {"square": 0.15, "shape": 0.2, "gap": 0.12, "link": 0.33, "crown": 0.15, "exits": 0.2, "bring": 0.025}
 _OVERSIZE, _NEAREST = 1.36, 6  # a square's width over its neighbours'; how many count as those, besides the joined
 _HALVED = 0.6  # of the usual width, between two squares' middles
 _WALLED_IN = 0.3  # the least doubt about a place with track all round it, where the outline says nothing
@@ -51,6 +53,13 @@ def _crown(track: Track, blocks: dict[int, Block]) -> tuple[int | None, float, R
     return best, float(chances[best]), requests.get(best, Request(None, 0))
 
 
+def _can_be_spared(track: Track, square: int) -> float:
+    """The chance that the track is in one piece without it: all but one of the parts that it joins must be false."""
+    joined = track.joints > 0.5
+    parts = Graph(np.argwhere(joined).tolist()).without({square}).networks(np.flatnonzero(joined[square]).tolist())
+    return math.prod(sorted(1 - track.chances[list(part)].max() for part in parts)[1:])
+
+
 def _track_doubts(
     track: Track, others: Track, size: tuple[int, int], plain: Floats, crown: int | None
 ) -> Iterator[Doubt]:
@@ -64,7 +73,8 @@ def _track_doubts(
         usual = max(np.median(widths[some]) for some in (nearest, joined[square]) if some.any())
         # A crease or a stray line can halve a square. The smaller part is asked about.
         halved = (joined[square] & (away < _HALVED * usual) & (widths >= widths[square])).any()
-        yield Doubt("square", max(1 - chance, _WALLED_IN * (walled_in and not plain[square]), 0.5 * halved), (square,))
+        false = min(max(1 - chance, _WALLED_IN * (walled_in and not plain[square])), _can_be_spared(track, square))
+        yield Doubt("square", max(false, 0.5 * halved), (square,))
         yield Doubt("shape", max(track.seam[square], 0.5 * (widths[square] > _OVERSIZE * usual)), (square,))
     for (x, y), chance in zip(others.centres.round().astype(int).clip(0), others.chances.tolist(), strict=True):
         away = np.hypot(*(track.centres - (x, y)).T) / widths

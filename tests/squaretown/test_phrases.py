@@ -5,7 +5,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 from scanner.squaretown.lines import find_block, searched
 from scanner.squaretown.phrases import read_request
+from scanner.squaretown.scanning import _WORTH_ASKING
 
+UNASKED = 1 - _WORTH_ASKING["bring"]
 OUTLINE = np.array([[50, 50], [250, 50], [250, 250], [50, 250]], float)
 
 
@@ -34,10 +36,10 @@ def test_the_search_finds_a_line_that_was_missed():
 @pytest.mark.parametrize("words", ["a smile", "4 friends", "3 spoons", "your mum"])
 def test_a_request_of_no_usual_kind_is_never_taken_for_one_without_a_question(words, blur):
     request = read_request(block_of("castle", "bring", words, blur=blur))
-    assert request.bring is None or request.chance < 0.96
+    assert request.bring is None or request.chance < UNASKED
 
 
 @pytest.mark.parametrize(("word", "is_clear"), [("money", True), ("mo", False)])
 def test_a_kind_of_which_only_a_letter_or_two_can_be_read_is_asked_about(word, is_clear):
     request = read_request(block_of("bring", "3 tools", "and 1", word))
-    assert (request.bring == {"tools": 3, "money": 1} and request.chance > 0.96) == is_clear
+    assert (request.bring == {"tools": 3, "money": 1} and request.chance > UNASKED) == is_clear

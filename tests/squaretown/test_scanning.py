@@ -202,6 +202,19 @@ def test_a_square_that_a_crease_halves_is_asked_about_and_a_narrow_one_is_not(si
     assert [doubt.squares for doubt in doubts if doubt.chance > 0] == asked
 
 
+@pytest.mark.parametrize(
+    ("rows", "top", "asked"),
+    [(("###", "###", "###"), 1, True), ((".#.", "###", "###"), 1, False), ((".#.", "###", "###"), 0.6, True)],
+)
+def test_a_walled_in_square_is_not_asked_about_if_it_is_the_only_way_to_a_plain_one(rows, top, asked):
+    places = [(x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "#"]
+    outlines, count = 100.0 * (np.array(places)[:, None] + [(1, 1), (2, 1), (2, 2), (1, 2)]), len(places)
+    chances = np.array([top if place == (1, 0) else 1.0 for place in places])
+    track = Track(outlines, chances, np.zeros((count, count)), *np.zeros((4, count))).with_flush_joints()
+    doubts = scanning._track_doubts(track, track.only(np.arange(0)), (500, 500), np.zeros(count, bool), None)
+    assert any(doubt.squares == (places.index((1, 1)),) and doubt.chance > 0.1 for doubt in doubts) == asked
+
+
 def test_two_dead_ends_that_both_seem_to_say_bring_leave_the_crown_in_doubt(monkeypatch):
     monkeypatch.setattr("scanner.squaretown.scanning.read_request", lambda _: Request({"tools": 4}, 1))
     track = Track(np.zeros((2, 4, 2)), np.ones(2), 1 - np.eye(2), np.ones(2), np.array([0.7, 0.6]), *np.zeros((2, 2)))
