@@ -39,7 +39,7 @@ def sample_map(library: Library, name: str, seed: int) -> Sheet:
 def sample_board(library: Library, seed: int) -> Sheet:
     rng = np.random.default_rng(seed)
     while True:
-        board = draw_board(rng, library)
+        board = draw_board(rng, library, plain_paper=True)
         plain = not board.drawing.tags & {"words-face-the-seats", "coloured-squares"} and len(board.written) > 9
         if plain and is_bold(board.drawing) and sum(board.bring.values()) == 4 and len(board.track.squares) < 36:
             return board_sheet(board, clear_photo(rng, library, board.drawing, 2000, 0.88), 80)

@@ -6,7 +6,6 @@ import numpy as np
 
 from calibration.generator.boards import DrawnBoard, draw_board
 from calibration.generator.library import Library
-from calibration.generator.paper import ruling
 from calibration.generator.photo import Photo, photograph
 from calibration.generator.sheets import Sheet, as_jpeg
 from calibration.generator.strokes import Rng
@@ -30,7 +29,6 @@ def board_sheet(board: DrawnBoard, photo: Photo, quality: int = 88) -> Sheet:
 
 def compose_board(rng: Rng, library: Library) -> Sheet:
     board = draw_board(rng, library)
-    board.drawing.marks += ruling(rng, library, board.drawing, board.track.page.max())
     return board_sheet(
         board, photograph(rng, library, [board.drawing], (2000, 1500), rng.uniform(0.68, 0.98), obstacles=0)
     )

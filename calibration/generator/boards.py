@@ -11,6 +11,7 @@ from calibration.generator.doodles import doodle, shading
 from calibration.generator.drawing import Drawing, Pen, Role, printer, random_pen
 from calibration.generator.handwriting import Hand, put, random_hand, random_text
 from calibration.generator.library import Library
+from calibration.generator.paper import ruling
 from calibration.generator.strokes import (
     Rng,
     Strokes,
@@ -193,7 +194,7 @@ def _decorate(
             drawing.tags.add("coloured-squares")
 
 
-def draw_board(rng: Rng, library: Library, dense: bool = False) -> DrawnBoard:
+def draw_board(rng: Rng, library: Library, dense: bool = False, plain_paper: bool = False) -> DrawnBoard:
     """A `dense` board is for training: it has many gaps that only the ground's tint tells from squares."""
     free = chance(rng, 0.45) and not dense
     track = random_track(rng, free, dense)
@@ -217,4 +218,5 @@ def draw_board(rng: Rng, library: Library, dense: bool = False) -> DrawnBoard:
         text = request if index == track.crown else _effect(rng, library)
         write_square(rng, drawing, square, text, pick(rng, hands), pick(rng, pens), facing, index == track.crown)
     drawing.tags |= {"words-face-the-seats"} if seated else set()
+    drawing.marks += [] if plain_paper else ruling(rng, library, drawing, track.page.max())
     return DrawnBoard(drawing, track, bring, sorted(written))

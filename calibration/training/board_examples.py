@@ -8,7 +8,6 @@ import numpy as np
 from calibration.generator.boards import draw_board
 from calibration.generator.decoys import add_decoys
 from calibration.generator.library import Library
-from calibration.generator.paper import ruling
 from calibration.generator.photo import photograph
 from calibration.generator.plan import training_plan
 from calibration.generator.strokes import Rng, chance, pick
@@ -34,7 +33,6 @@ def board_examples(rng: Rng, library: Library, count: int) -> Examples:
         else:
             drawing, track, _, written = board = draw_board(rng, library, chance(rng, _DENSE_SHARE))
             add_decoys(rng, library, board)
-            drawing.marks += ruling(rng, library, drawing, track.page.max())
             photo = photograph(rng, library, [drawing], shape, fill, obstacles=0)
             for at, square in enumerate(track.squares):
                 squares[at] = (

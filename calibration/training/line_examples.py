@@ -7,7 +7,6 @@ from calibration.generator.boards import KINDS, draw_board, slant_of, some_token
 from calibration.generator.drawing import random_pen
 from calibration.generator.handwriting import random_hand
 from calibration.generator.library import Library
-from calibration.generator.paper import ruling
 from calibration.generator.photo import Photo, photograph
 from calibration.generator.strokes import Rng, chance, pick
 from calibration.generator.writers import new_writers
@@ -46,7 +45,6 @@ def request_examples(rng: Rng, library: Library, count: int) -> Examples:
             parts = [some_tokens(count, pick(rng, KINDS), in_words and count < 7) for count in counts]
             text = "bring " + pick(rng, (" and ", " and ", " ")).join(parts)
             write_square(rng, drawing, square, text, random_hand(rng, hands), random_pen(rng), slant_of(square), True)
-        drawing.marks += ruling(rng, library, drawing, track.page.max())
         photo = photograph(rng, library, [drawing], (1800, 1350), rng.uniform(0.7, 1), obstacles=0)
         for text, box in drawing.texts:
             if set(text) & set(string.digits) or chance(rng, 0.4):
