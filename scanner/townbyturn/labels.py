@@ -13,17 +13,22 @@ from scanner.ink.letters import clarity, free_text, legibility, text_chance
 from scanner.ink.models import FITTED, sigmoid
 from scanner.ink.writing import Writing, way_fits
 from scanner.townbyturn.evidence import Evidence
-from scanner.townbyturn.rules import CELLS
+from scanner.townbyturn.marks import Marks
+from scanner.townbyturn.rules import CELLS, LINKS
 
 OTHER_WORD_RATE = 0.004
-_NOTES = ("visit", "closed", "v", *(str(cell).lower() for cell in CELLS))
+_LONG_NOTES, _SHORT_NOTES = ("visit", "closed"), ("v", *(str(cell).lower() for cell in CELLS))
+"""The models take a long one for a landmark's word. A short one leaves its cell's word to be found."""
+_NOTES = _LONG_NOTES + _SHORT_NOTES
 _NOTE_RATE = 0.003
-_PLAIN_NOTE = 0.1  # the rate times fit from which a writing is a note, and so does not account for its cell's word
+_PLAIN_NOTE = 0.1  # the rate times fit from which a writing is a note
+_CLAIMED = 0.7  # the chance that some writing is a cell's, from which its word counts as found
 _LEGIBLE = 2  # letters, from which a reading has the full trust
 _BORDER_SPREAD = 0.04  # cells: how far over a border a word's middle may be and still belong behind it
 _BROKEN_FROM = 7  # letters, from which a word may take two lines
 _HALF_RATE = 0.005  # of such words: that one given half is all that is found
-_CENTRES = np.array(CELLS) + 0.5
+_FAINT_COVER = 20  # so that a cell with any sign of being hidden counts as partly covered
+_CENTRES, _TOUCHES = np.array(CELLS) + 0.5, np.array([[cell in link for link in LINKS] for cell in CELLS])
 
 
 class Labels(NamedTuple):
@@ -41,6 +46,11 @@ def _cell_chances(writing: Writing, evidence: Evidence) -> Floats:
     inside = sigmoid((0.5 - np.abs(_CENTRES - writing.box[:2])) / _BORDER_SPREAD).prod(1)
     chances = inside * (evidence.marks.picture + 0.1) * (evidence.marks.word + 0.05)
     return chances / chances.sum()
+
+
+def _partly_covered(marks: Marks) -> Floats:
+    """For each cell. It is `cell_hidden` only if much of it is covered, but a word takes little room."""
+    return np.maximum(np.minimum(_FAINT_COVER * marks.cell_hidden, 1), (marks.link_hidden * _TOUCHES).max(1))
 
 
 def _false_rate(presence: float) -> float:
@@ -81,8 +91,8 @@ def weigh_labels(evidence: Evidence, words: tuple[str, ...], mirrored: bool) -> 
             fits += _half_fits(frames, words, trust)
         cells = _cell_chances(writing, evidence)
         presence = min(1, writing.strength / 0.6) ** FITTED["peak_power"] * min(1, cells @ evidence.marks.word)
-        note = _NOTE_RATE * odds.sum(0)[len(words) :].sum()
-        no_word = _false_rate(presence) + FITTED["not_text"] * (1 - is_text.max()) + note
+        notes = _NOTE_RATE * odds.sum(0)[len(words) :]
+        no_word = _false_rate(presence) + FITTED["not_text"] * (1 - is_text.max()) + notes.sum()
         way = int((odds.mean(1) + is_text).argmax())
         text = words[int(fits.argmax())] if fits.max() > len(words) else free_text(frames[way, 0])
         rows.append(
@@ -95,11 +105,12 @@ def weigh_labels(evidence: Evidence, words: tuple[str, ...], mirrored: bool) -> 
                 writing.box.axes()[1] * (-1) ** way,
             )
         )
-        claimed += cells * (note < _PLAIN_NOTE * max(1, fits.max()))
+        claimed += cells * (notes[len(_LONG_NOTES) :].sum() < _PLAIN_NOTE * max(1, fits.max()))
     # A word that the model sensed in a cell but could not frame, or that may be under a thumb, could say anything.
-    unread = np.maximum(evidence.marks.word, 0.3 * evidence.marks.cell_hidden) * (claimed < 0.3)
+    covered = _partly_covered(evidence.marks)
+    unread = np.maximum(evidence.marks.word, 0.3 * covered) * (claimed < _CLAIMED)
     for index in np.flatnonzero(unread > 0.02):
-        no_word = _false_rate(unread[index]) * (1 if evidence.marks.cell_hidden[index] > 0.5 else FITTED["unframed"])
+        no_word = _false_rate(unread[index]) * (1 if covered[index] > 0.5 else FITTED["unframed"])
         rows.append((np.ones(len(words)), 1, no_word, np.eye(len(CELLS))[index], "", np.zeros(2)))
     columns = list(zip(*rows, strict=True)) or [()] * 6
     return Labels(

@@ -40,11 +40,18 @@ def _cells_in_doubt(evidence: Evidence, judged: Verdict) -> frozenset[Cell]:
     return frozenset(cells)
 
 
-def _cells_to_sweep(judged: Verdict) -> list[Cell]:
-    """The most doubtful first. None if the score is safe as it is, or if the reader would see them mirrored."""
-    if judged.confidence > 1 - _SWEPT_FROM or judged.pose.mirrored:
-        return []
-    return [cell for cell, doubt in Counter(judged.unclear).most_common(_MOST_SWEPT) if doubt > _SWEPT_FROM]
+def _wordless_pictures(evidence: Evidence, judged: Verdict) -> list[Cell]:
+    """Where a word that was found nowhere belongs. The models may have taken it for a part of its picture."""
+    found = {word for word, _ in judged.town.landmarks}
+    homes = [judged.pose.seen(cell) for word, cell in judged.card.landmarks if word not in found] if judged.card else []
+    return [cell for cell in homes if evidence.marks.picture[CELLS.index(cell)] > 0.5]
+
+
+def _cells_to_sweep(evidence: Evidence, judged: Verdict) -> list[Cell]:
+    """Doubts count only if the score hangs on them. None if the reader would see the cells mirrored."""
+    doubts = Counter(judged.unclear).most_common() if judged.confidence <= 1 - _SWEPT_FROM else []
+    cells = [cell for cell, doubt in doubts if doubt > _SWEPT_FROM] + _wordless_pictures(evidence, judged)
+    return [] if judged.pose.mirrored else list(dict.fromkeys(cells))[:_MOST_SWEPT]
 
 
 def read_map(page: Page, grid: Grid, card: Card | None, deck: Deck) -> tuple[Evidence, Verdict]:
@@ -68,8 +75,8 @@ def read_map(page: Page, grid: Grid, card: Card | None, deck: Deck) -> tuple[Evi
         margin = read_writings(wide, [(box, strength) for box, strength in survey(wide).texts if not _in_grid(box)])
         evidence = replace(evidence, margin=with_mirror_images(wide, margin))
         judged = verdict(evidence, Rulings(), card, deck)
-    if unclear := _cells_to_sweep(judged):
-        sheet = sheet if judged.unclear[unclear[0]] < _FAIR else flatten(page, grid, SCALE, MARGIN)
+    if unclear := _cells_to_sweep(evidence, judged):
+        sheet = sheet if judged.unclear.get(unclear[0], 0) < _FAIR else flatten(page, grid, SCALE, MARGIN)
         evidence = sweep(sheet, evidence, unclear)
         if mirror_read:
             evidence = replace(evidence, writings=with_mirror_images(sheet, evidence.writings))

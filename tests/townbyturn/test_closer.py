@@ -5,13 +5,17 @@ import pytest
 
 from scanner.ink.alphabet import spell
 from scanner.ink.flatten import flatten
-from scanner.ink.writing import read_closely, read_writings
+from scanner.ink.strips import TextBox
+from scanner.ink.writing import Writing, read_closely, read_writings
 from scanner.townbyturn.closer import look_closer, sweep
 from scanner.townbyturn.labels import weigh_labels
-from scanner.townbyturn.marks import MARGIN, SCALE, survey
-from scanner.townbyturn.rules import CELLS
+from scanner.townbyturn.marks import MARGIN, SCALE, Marks, survey
+from scanner.townbyturn.reading import _cells_to_sweep
+from scanner.townbyturn.rules import CELLS, LINKS, Cell, Link
 from scanner.townbyturn.rulings import Rulings
 from scanner.townbyturn.verdict import verdict
+
+B2, C2 = (CELLS.index(Cell.parse(name)) for name in ("B2", "C2"))
 
 
 @pytest.fixture(params=["map-1", "map-2", "map-3"])
@@ -20,7 +24,7 @@ def read(request, results):
     return reading, flatten(reading.photo, reading.grid, SCALE, MARGIN)
 
 
-@pytest.mark.parametrize("look", ["close model", "sweep"])
+@pytest.mark.parametrize("look", ["cell model", "sweep"])
 def test_words_that_the_first_look_missed_are_found(read, look):
     reading, sheet = read
     blind, cells = replace(reading.evidence, writings=()), frozenset(CELLS)
@@ -44,14 +48,43 @@ def test_a_badly_framed_word_is_framed_again(read):
     assert abs(mended.box.angle - good.angle) < 0.07
 
 
-def test_a_note_in_a_cell_does_not_stand_in_for_its_unread_word(results):
+def unread_cells(evidence, text, x=1.5, **marks):
+    """Where a word may yet be, on an empty map with `text` in its second row and with `marks` set to 1."""
+    frames = np.zeros((2, 1, *evidence.writings[0].frames.shape[2:]))
+    frames[..., np.arange(32), [*spell(text), *[0] * (32 - len(text))]] = 1
+    seen = Marks(*map(np.zeros_like, evidence.marks))
+    for name, places in marks.items():
+        getattr(seen, name)[places] = 1
+    writing = Writing(TextBox(x, 1.5, 0.5, 0.2, 0), 1, frames)
+    labels = weigh_labels(replace(evidence, marks=seen, writings=(writing,)), ("lamp",), False)
+    return {str(CELLS[cells.argmax()]) for cells, read in zip(labels.cells, labels.texts, strict=True) if not read}
+
+
+@pytest.mark.parametrize(("note", "unread"), [("c4", {"B2"}), ("v", {"B2"}), ("closed", set()), ("visit", set())])
+def test_only_a_long_note_explains_why_its_cell_seems_to_have_a_word(results, note, unread):
+    assert unread_cells(results["map-1"].reading.evidence, note, word=[B2]) == unread
+
+
+def test_one_writing_on_a_border_does_not_stand_for_the_words_of_both_cells(results):
     evidence = results["map-1"].reading.evidence
-    word = max(evidence.writings, key=lambda writing: writing.letters)
-    frames = np.zeros_like(word.frames)
-    frames[..., np.arange(32), [*spell("c4"), *[0] * 30]] = 1
-    labels = weigh_labels(replace(evidence, writings=(replace(word, frames=frames),)), ("lamp",), False)
-    unread = [cells.argmax() for cells, text in zip(labels.cells, labels.texts, strict=True) if not text]
-    assert labels.cells[0].argmax() in unread
+    assert unread_cells(evidence, "lamp", 2, word=[B2, C2]) == {"B2", "C2"}
+    assert unread_cells(evidence, "lamp", 2, word=[B2]) == set()
+
+
+def test_a_word_may_lie_under_a_pencil_that_hides_only_the_way_into_its_cell(results):
+    hidden = [LINKS.index(Link.parse("C4-D4"))]
+    assert unread_cells(results["map-1"].reading.evidence, "lamp", link_hidden=hidden) == {"C4", "D4"}
+
+
+def test_a_picture_is_searched_for_its_word_however_sure_the_models_are_of_none(results):
+    reading = results["map-1"].reading
+    word, cell = reading.verdict.town.landmarks[0]
+    home, evidence = reading.verdict.pose.seen(cell), reading.evidence
+    others = tuple(w for w in evidence.writings if max(abs(np.subtract(w.box[:2], home) - 0.5)) > 0.6)
+    marks = evidence.marks._replace(word=evidence.marks.word * [other != home for other in CELLS])
+    judged = verdict(blind := replace(evidence, writings=others, marks=marks), Rulings())
+    assert word not in dict(judged.town.landmarks)
+    assert home in _cells_to_sweep(blind, judged)
 
 
 def test_one_line_of_a_word_on_two_speaks_for_that_word(results):
