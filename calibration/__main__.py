@@ -1,7 +1,6 @@
 """`python -m calibration`: train the models, compose labelled photos, and measure accuracy and speed."""
 
 import os
-import shutil
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Annotated
@@ -41,9 +40,6 @@ def train(
     if strange := set(only or ()) - set(TASKS):
         raise typer.BadParameter(f"{min(strange)} is none of {', '.join(TASKS)}.")
     shards = [(kind, number) for kind, count in SHARDS.items() for number in range(max(1, round(count * share)))]
-    if only and "sheet" not in only:  # the close model learns from this one's doubts
-        work.mkdir(parents=True, exist_ok=True)
-        shutil.copy(MODELS / "sheet.onnx", work)
     with ProcessPoolExecutor() as pool:
         for drawn in [pool.submit(draw_shard, kind, number, data, work) for kind, number in shards]:
             drawn.result()

@@ -23,7 +23,7 @@ from scanner.townbyturn.rules import LINKS, Cell, Landmark, find_card, printed_d
 LINK_VALUES = {
     "sheet_alone": "the weight of the sheet model's scores, on a link that it alone has read",
     "sheet_share": "their weight on a link that had a second look",
-    "close_share": "the weight of the close model's scores there",
+    "close_share": "the weight of the link model's scores there",
     "cancelled_bias": "log odds for a cancelled link, as real maps have more or fewer than training's",
     **{f"{role}_bias": f"the same for a {role} road: see `scanner.townbyturn.network`" for role in ROLES},
 }

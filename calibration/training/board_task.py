@@ -1,6 +1,5 @@
 """Train the two models that find a board's track."""
 
-from functools import cache
 from pathlib import Path
 
 import cv2
@@ -10,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from calibration.generator.strokes import Rng, chance, log_uniform, pick, rotation
-from calibration.training.examples import Sampler, Shards, retoned
+from calibration.training.examples import Sampler, Shards, kept, retoned
 from scanner.arrays import Floats, Points
 from scanner.ink.models import run_model
 from scanner.ink.track import CORE, board_input
@@ -48,29 +47,22 @@ def _plain_misses(scores: Tensor, truth: Tensor) -> Tensor:
     return _bce(scores[:, :2], marks, reduction="none") * is_plain
 
 
-@cache
 def _worst_places(shard: Path) -> Floats:
-    """For each board: x, y and the shipped model's loss there. They are kept for the next run."""
-    if not (kept := shard / "worst.npy").exists():
-        places = []
-        columns = (np.load(shard / f"{name}.npy") for name in ("photo", "squares", "links"))
-        for photo, squares, links in zip(*columns, strict=True):
-            scores, truth = (
-                run_model("board", board_input(photo)[None])[0],
-                _truth(*_unpacked(squares), links, photo.shape),
-            )
-            misses = _plain_misses(torch.from_numpy(scores), torch.from_numpy(truth)[None])[0].sum(0).numpy()
-            _, loss, _, (x, y) = cv2.minMaxLoc(cv2.blur(misses, (5, 5)))
-            places.append((4 * x, 4 * y, loss))
-        np.save(draft := shard / "draft.npy", places)
-        draft.replace(kept)
-    return np.load(kept)
+    """For each board: x, y and the shipped model's loss there."""
+    places = []
+    for photo, squares, links in zip(*Shards([shard], "photo", "squares", "links").shards[0], strict=True):
+        scores, truth = run_model("board", board_input(photo)[None])[0], _truth(*_unpacked(squares), links, photo.shape)
+        misses = _plain_misses(torch.from_numpy(scores), torch.from_numpy(truth)[None])[0].sum(0).numpy()
+        _, loss, _, (x, y) = cv2.minMaxLoc(cv2.blur(misses, (5, 5)))
+        places.append((4 * x, 4 * y, loss))
+    return np.array(places)
 
 
 def board_sampler(hard_share: float, cache: Path) -> Sampler:
     """Nearly every square is easy, so `hard_share` of the crops are of places that fool the shipped `board`."""
     folders = sorted(cache.glob("boards-*"))
-    shards, worst = Shards(folders, "photo", "squares", "links"), np.stack(list(map(_worst_places, folders)))
+    shards = Shards(folders, "photo", "squares", "links")
+    worst = np.stack([kept(_worst_places, folder) for folder in folders]) if hard_share else np.zeros((0, 0, 3))
     edges = np.cumsum(np.minimum(worst[..., 2] / _PLAINLY_HARD, 2))
 
     def sample(rng: Rng) -> list[Floats]:

@@ -1,71 +1,86 @@
-"""Train the close model on the links and cells that the sheet model doubts.
+"""Train the link model and the cell model on the places that the shipped models doubt.
 
-They are chosen by the doubt alone, never by the answer, so the close model's odds stay honest.
+They are chosen by the doubt alone, never by the answer, so the new model's odds stay honest.
 """
 
-from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import cv2
 import numpy as np
-import onnxruntime
 from torch import Tensor
 from torch.nn import functional
 
-from calibration.generator.strokes import Rng, chance
-from calibration.training.examples import Sampler, retoned
+from calibration.generator.strokes import Rng, chance, log_uniform, rotation
+from calibration.training.examples import Sampler, Shards, kept, retoned
 from calibration.training.sheet_task import map_losses
-from scanner.arrays import Floats
-from scanner.ink.models import sigmoid
-from scanner.townbyturn.marks import CELL_PLACES, LINK_PLACES, close_crop, link_doubts, sheet_input
+from scanner.arrays import Floats, Pixels
+from scanner.ink.models import run_model, sigmoid, softmax
+from scanner.townbyturn.marks import CELL_PLACES, LINK_PLACES
 from scanner.townbyturn.text_maps import mirrored_maps, transposed_maps
+from scanner.townbyturn.views import close_crop, sheet_input
 
-_PLACES = np.r_[LINK_PLACES, CELL_PLACES]
-_PLAINLY_HARD, _LEAST_WEIGHT = 0.08, 0.004  # a doubt; the weight of a place with none, against a hard one's 1
-_CELL_SHARE = 0.36  # of the examples
+_PLACES = {"link": LINK_PLACES, "cell": CELL_PLACES}
+_CLEAR, _PLAINLY_HARD = 0.01, 0.06  # doubts
+_FIRST_WEIGHT, _LEAST_WEIGHT = 0.3, 0.004  # of a place that only the sheet model doubts, and of any; a hard one has 1
+_FIRST_SHARE = 0.3  # of the sheet model's scores, beside the closer model's
+_SHIFT, _TURN, _ZOOMS = 2.2, 0.03, (0.94, 1.1)  # pixels; radians. Unshifted crops would be learnt by heart
 _bce = functional.binary_cross_entropy_with_logits
 
 
-def _cell_doubts(scores: Floats) -> Floats:
-    """How likely it is that a cell's word is not that of a plain landmark."""
-    hidden, picture, _, struck, word = sigmoid(scores[:, 3:]).T
-    return hidden + word * np.maximum.reduce([1 - word, 1 - picture, struck])
+def _doubts(name: str, scores: Floats) -> Floats:
+    """For rows of the sheet model's eight scores. Most pictures have a word, so a doubt of that counts threefold."""
+    hidden, picture, _, struck, word = sigmoid(-np.abs(scores[:, 3:])).T
+    if name == "link":
+        return 1 - softmax(scores[:, :3]).max(1) + hidden
+    return hidden + 3 * word + sigmoid(scores[:, 7]) * (picture + struck)
 
 
-@cache
 def _weights(shard: Path) -> Floats:
-    """Sheets×places, by the sheet model beside the shard. They are kept for the next run."""
-    if not (kept := shard / "weights.npy").exists():
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        model = onnxruntime.InferenceSession(shard.with_name("sheet.onnx"), options)
-        doubts = []
-        for sheet in np.load(shard / "sheet.npy"):
-            scores = model.run(None, {"input": sheet_input(sheet)[None]})[0][0].transpose(1, 2, 0)
-            doubts.append(np.r_[link_doubts(scores[*LINK_PLACES.T]), _cell_doubts(scores[*CELL_PLACES.T])])
-        labelled = np.load(shard / "lattice.npy")[:, :3, 1, 2].any(1)[:, None]
-        np.save(
-            draft := shard / "draft.npy", (np.minimum(np.array(doubts) / _PLAINLY_HARD, 1) + _LEAST_WEIGHT) * labelled
-        )
-        draft.replace(kept)
-    return np.load(kept)
+    """Sheets×places: the links, then the cells. Sheets moved to show their margin have no labels, and no weight."""
+    rows = []
+    for sheet in np.load(shard / "sheet.npy"):
+        lattice, row = run_model("sheet", sheet_input(sheet)[None])[0][0], []
+        for name, places in _PLACES.items():
+            scores = lattice[:, *places.T].T
+            first = _doubts(name, scores)
+            for at in np.flatnonzero(first > _CLEAR):
+                crop = sheet_input(np.ascontiguousarray(close_crop(sheet, *places[at])))
+                scores[at] = _FIRST_SHARE * scores[at] + run_model(name, crop[None])[0][0]
+            row.append([_FIRST_WEIGHT, 1] @ np.minimum(np.array([first, _doubts(name, scores)]) / _PLAINLY_HARD, 1))
+        rows.append(np.concatenate(row) + _LEAST_WEIGHT)
+    return np.array(rows) * np.load(shard / "lattice.npy")[:, :3, 1, 2].any(1)[:, None]
 
 
-def close_sampler(cache: Path) -> Sampler:
-    shards = sorted(cache.glob("unseen-*"))
-    sheets, lattices, texts, inks = (
-        [np.load(shard / f"{name}.npy", "r") for shard in shards] for name in ("sheet", "lattice", "text", "ink")
-    )
-    weights = np.stack(list(map(_weights, shards))).astype(float)
-    links, cells = np.split(weights, [len(LINK_PLACES)], axis=2)
-    cells *= _CELL_SHARE / (1 - _CELL_SHARE) * links.sum() / cells.sum()
+def _jogged(rng: Rng, crop: Pixels, maps: Floats) -> tuple[Pixels, Floats]:
+    """Moved a little. The boxes keep their size and angle, which hardly change."""
+    warp = (rotation(rng.normal(0, _TURN)) + rng.normal(0, 0.018, (2, 2))) * log_uniform(rng, *_ZOOMS)
+    shift = rng.normal(0, _SHIFT, 2)
+
+    def moved(picture: Floats, flags: int) -> Floats:
+        middle = (np.array(picture.shape[1::-1]) - 1) / 2
+        matrix = np.c_[warp, middle - warp @ middle + shift * len(picture) / len(crop)]
+        return cv2.warpAffine(picture, matrix, picture.shape[1::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+    # A box is known only where its heat is, so it is blended by that.
+    maps[1:7] *= maps[0]
+    maps = moved(np.ascontiguousarray(maps.transpose(1, 2, 0)), cv2.INTER_LINEAR).transpose(2, 0, 1)
+    maps[1:7] /= np.maximum(maps[0], 1e-4)
+    return moved(crop, cv2.INTER_CUBIC), maps
+
+
+def close_sampler(name: Literal["link", "cell"], cache: Path) -> Sampler:
+    folders = sorted(cache.glob("unseen-*"))
+    shards = Shards(folders, "sheet", "lattice", "text", "ink").shards
+    weights = np.split(np.stack([kept(_weights, folder) for folder in folders]), [len(LINK_PLACES)], 2)[name == "cell"]
     edges = np.cumsum(weights)
 
     def sample(rng: Rng) -> list[Floats]:
-        shard, sheet, index = np.unravel_index(np.searchsorted(edges, rng.random() * edges[-1]), weights.shape)
-        y, x = _PLACES[index]
-        truth, upright = lattices[shard][sheet, :, y, x], bool(x % 2 and (y % 2 == 0 or chance(rng, 0.5)))
-        crop, text, ink = (close_crop(whole[shard][sheet], y, x, upright) for whole in (sheets, texts, inks))
+        shard, number, index = np.unravel_index(np.searchsorted(edges, rng.random() * edges[-1]), weights.shape)
+        sheet, lattice, text, ink = (column[number] for column in shards[shard])
+        y, x = _PLACES[name][index]
+        upright = bool(x % 2 and (y % 2 == 0 or chance(rng, 0.5)))
+        crop, text, ink = (close_crop(whole, y, x, upright) for whole in (sheet, text, ink))
         maps = np.r_[text, ink * np.float32(1 / 255)]
         if upright:  # the crop is transposed, but not yet the directions in it
             maps = transposed_maps(maps.swapaxes(1, 2))
@@ -73,20 +88,21 @@ def close_sampler(cache: Path) -> Sampler:
             crop, maps = crop[:, ::-1], mirrored_maps(maps)
         if chance(rng, 0.5):
             crop, maps = crop[::-1], transposed_maps(mirrored_maps(transposed_maps(maps)))
-        warp = np.eye(2) + rng.normal(0, 0.018, (2, 2))
-        middle = np.array(crop.shape[::-1]) / 2
-        matrix = np.c_[warp, middle - warp @ middle + rng.normal(0, 0.7, 2)]
-        crop = cv2.warpAffine(crop, matrix, crop.shape[::-1], flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-        return [sheet_input(retoned(rng, crop)), truth, maps]
+        crop, maps = _jogged(rng, crop, maps)
+        return [sheet_input(retoned(rng, crop)), lattice[:, y, x], maps]
 
     return sample
 
 
-def close_losses(outputs: tuple[Tensor, Tensor], truth: Tensor, true_maps: Tensor) -> dict[str, Tensor]:
+def link_losses(outputs: tuple[Tensor, Tensor], truth: Tensor, true_maps: Tensor) -> dict[str, Tensor]:
     scores, maps = outputs
-    is_cell = 1 - truth[:, :3].sum(1, keepdim=True)
     return {
-        "links": 5 * functional.cross_entropy(scores[:, :3], truth[:, :3]),
+        "links": 4 * functional.cross_entropy(scores[:, :3], truth[:, :3]),
         "hidden": 2 * _bce(scores[:, 3], truth[:, 3]),
-        "cells": 8 * (_bce(scores[:, 4:], truth[:, 4:], reduction="none") * is_cell).mean(),
-    } | {name: 0.6 * loss for name, loss in map_losses(maps, true_maps).items()}
+        "ink": map_losses(maps, true_maps)["ink"],
+    }
+
+
+def cell_losses(outputs: tuple[Tensor, Tensor], truth: Tensor, true_maps: Tensor) -> dict[str, Tensor]:
+    scores, maps = outputs
+    return {"cells": 10 * _bce(scores[:, 3:], truth[:, 3:])} | map_losses(maps, true_maps)

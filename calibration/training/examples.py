@@ -234,6 +234,14 @@ def save_shard(examples: Examples, folder: Path) -> None:
     partial.rename(folder)
 
 
+def kept(work_out: Callable[[Path], Floats], shard: Path) -> Floats:
+    """Something slow to work out about a shard, saved in it for the next call or run."""
+    if not (saved := shard / f"{work_out.__name__}.npy").exists():
+        np.save(draft := saved.with_suffix(".draft.npy"), work_out(shard))
+        draft.replace(saved)
+    return np.load(saved)
+
+
 class Shards:
     """Random access to the examples in some shards, left on disk."""
 

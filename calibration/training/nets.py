@@ -56,13 +56,17 @@ class SheetNet(nn.Module):
 
 
 class CloseNet(nn.Module):
-    """A second opinion on one link or cell, from a finer look: see `scanner.townbyturn.marks`."""
+    """A second opinion on one link or cell, from a finer look: see `scanner.townbyturn.marks`.
 
-    def __init__(self) -> None:
+    Unless `mapped`, only training asks for its maps.
+    """
+
+    def __init__(self, mapped: bool) -> None:
         super().__init__()
+        self.mapped = mapped
         self.layers = nn.Sequential(
             Conv(2, 16, (4, 4), (2, 2)),
-            stage(16, 40, 2),
+            stage(16, 40, 3),
             stage(40, 64, 4),
             stage(64, 96, 3),
             Conv(96, 24, (1, 1)),
@@ -72,11 +76,12 @@ class CloseNet(nn.Module):
         self.rise, self.maps = Rise(96, 64), Head(64, 12)
         nn.init.constant_(self.maps.bias[:1], -3)
 
-    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
         half, quarter, eighth, sixteenth, narrow, gather, head = self.layers
         fine = eighth(quarter(half(crops)))
         coarse = sixteenth(fine)
-        return head(gather(narrow(coarse)))[:, :, 0, 0], self.maps(self.rise(coarse, fine))
+        scores = head(gather(narrow(coarse)))[:, :, 0, 0]
+        return (scores, self.maps(self.rise(coarse, fine))) if self.mapped or self.training else (scores,)
 
 
 class LetterNet(nn.Module):

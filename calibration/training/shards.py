@@ -12,7 +12,7 @@ from calibration.training.examples import photo_examples, real_photo_examples, s
 from calibration.training.line_examples import request_examples
 
 SHARD_SIZE = 500
-SHARDS = {"sheets": 80, "unseen": 140, "photos": 20, "boards": 36, "requests": 40, "real": 1}
+SHARDS = {"sheets": 80, "unseen": 140, "photos": 30, "boards": 36, "requests": 40, "real": 1}
 """The sheet model never learns from the unseen sheets, so it doubts them as it would a user's."""
 _DRAWERS = {
     "photos": photo_examples,

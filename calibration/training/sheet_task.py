@@ -9,8 +9,8 @@ from torch.nn import functional
 from calibration.generator.strokes import Rng, chance
 from calibration.training.examples import Sampler, Shards, retoned
 from scanner.arrays import Floats
-from scanner.townbyturn.marks import sheet_input
 from scanner.townbyturn.text_maps import mirrored_maps, transposed_maps
+from scanner.townbyturn.views import sheet_input
 
 _bce = functional.binary_cross_entropy_with_logits
 

@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from calibration.generator.strokes import Rng, chance, log_uniform, pick, rotation
 from calibration.training.board_task import board_losses, board_sampler
-from calibration.training.close_task import close_losses, close_sampler
+from calibration.training.close_task import cell_losses, close_sampler, link_losses
 from calibration.training.examples import Sampler, Shards, retoned
 from calibration.training.letter_task import letter_losses, letter_sampler, line_losses
 from calibration.training.nets import CloseNet, LetterNet, MapNet, SheetNet
@@ -71,19 +71,20 @@ def _crossing_losses(scores: Tensor, truth: Tensor) -> Losses:
     return {"heat": 30 * _bce(scores[:, :1], heat), "edges": 10 * (kinds * heat).mean()}
 
 
-_PAGE, _STRIPS = (1, 3, 640, 480), (2, 1, STRIP_HEIGHT, STRIP_WIDTH)
+_PAGE, _CROPS, _STRIPS = (1, 3, 640, 480), (2, 2, 80, 128), (2, 1, STRIP_HEIGHT, STRIP_WIDTH)
 TASKS = {
     "board": Task(partial(MapNet, 3, 6, depths=(2, 3, 5)), partial(board_sampler, 0), board_losses, 12, 21_000, _PAGE),
     "track": Task(
         partial(MapNet, 3, 6, (24, 40, 64, 80), (2, 4, 5)), partial(board_sampler, 0.5), board_losses, 12, 16_000, _PAGE
     ),
-    "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 9_000, (1, 1, 352, 448)),
+    "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 12_000, (1, 1, 352, 448)),
     "sheet": Task(SheetNet, sheet_sampler, sheet_losses, 12, 20_000, (1, 2, 320, 320)),
-    "close": Task(CloseNet, close_sampler, close_losses, 48, 18_000, (2, 2, 80, 128)),
+    "link": Task(partial(CloseNet, False), partial(close_sampler, "link"), link_losses, 48, 12_000, _CROPS),
+    "cell": Task(partial(CloseNet, True), partial(close_sampler, "cell"), cell_losses, 48, 12_500, _CROPS),
     "letters": Task(LetterNet, partial(letter_sampler, 0.3), letter_losses, 64, 31_000, _STRIPS),
     "lines": Task(
         partial(LetterNet, (56, 96, 160), 1), partial(letter_sampler, 0.92), line_losses, 64, 19_500, _STRIPS
     ),
 }
-QUEUES = (("sheet", "close", "track"), ("letters", "lines", "board", "crossings"))
-"""One for each core. The close model learns from the sheet model's doubts, so it follows it."""
+QUEUES = (("sheet", "link", "cell", "track"), ("letters", "lines", "board", "crossings"))
+"""One for each core."""

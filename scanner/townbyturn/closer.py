@@ -8,16 +8,17 @@ import numpy as np
 
 from scanner.arrays import Floats
 from scanner.ink.flatten import FlatSheet
-from scanner.ink.models import run_model, sigmoid
+from scanner.ink.models import sigmoid
 from scanner.ink.strips import TextBox
 from scanner.ink.writing import Writing, most_legible, read_closely, read_writings
 from scanner.townbyturn.evidence import Evidence
-from scanner.townbyturn.marks import CELL_PLACES, Marks, Survey, close_inputs
+from scanner.townbyturn.marks import CELL_PLACES, Marks, Survey
 from scanner.townbyturn.rules import CELLS, Cell
 from scanner.townbyturn.text_maps import MAP_SCALE, find_texts, mirrored_maps, transposed_maps
+from scanner.townbyturn.views import View, halved, run_view
 
-_FIRST_SHARE, _CLOSE_SHARE = 0.55, 0.6  # of each model's scores for what is in a cell
-_FIRST_WEIGHT = 0.5  # of the sheet model's maps, against 1 for each of the close model's views
+_FIRST_SHARE, _CLOSE_SHARE = 0.2, 1.1  # of each model's scores for what is in a cell
+_FIRST_WEIGHT = 0.5  # of the sheet model's maps, against 1 for each of the cell model's views
 _SWEEP = tuple(
     (0.5 + down * upright, 0.5 + down * (1 - upright), 0.62, 0.2, upright * math.pi / 2)
     for upright in (0, 1)
@@ -33,11 +34,11 @@ def _is_near(box: TextBox, cells: Iterable[Cell]) -> bool:
 
 
 def _views(sheet: FlatSheet, places: Floats) -> tuple[Floats, list[Floats]]:
-    """For each cell, the sums of two views, one lying and one upright: of its scores, and of 10×10 places of maps."""
-    lying, upright = close_inputs(sheet, places), close_inputs(sheet, places, upright=True)[..., ::-1]
-    scores, maps = run_model("close", np.r_[lying, upright])
-    pairs = zip(*np.split(maps[..., 3:-3], 2), strict=True)
-    return np.add(*np.split(scores, 2)), [one + transposed_maps(mirrored_maps(other)) for one, other in pairs]
+    """For each cell, from a view lying and one upright: the mean scores, and the sum of 10×10 places of maps."""
+    half = halved(sheet)
+    lying, upright = (run_view("cell", half, places, view) for view in (View(), View(-1, upright=True)))
+    pairs = zip(lying[1][..., 3:-3], upright[1][..., 3:-3], strict=True)
+    return (lying[0] + upright[0]) / 2, [one + transposed_maps(mirrored_maps(other)) for one, other in pairs]
 
 
 def look_closer(sheet: FlatSheet, seen: Survey, evidence: Evidence, cells: frozenset[Cell]) -> Evidence:
@@ -45,7 +46,7 @@ def look_closer(sheet: FlatSheet, seen: Survey, evidence: Evidence, cells: froze
     which = sorted(map(CELLS.index, cells))
     scores, views = _views(sheet, places := CELL_PLACES[which])
     chances = np.array(evidence.marks[2:])
-    chances[:, which] = sigmoid(_FIRST_SHARE * seen.lattice[:, *places.T] + _CLOSE_SHARE * scores.T / 2)[3:]
+    chances[:, which] = sigmoid(_FIRST_SHARE * seen.lattice[:, *places.T] + _CLOSE_SHARE * scores.T)[3:]
     maps, weights = _FIRST_WEIGHT * seen.maps, np.full(seen.maps.shape[1:], _FIRST_WEIGHT)
     for (top, left), view in zip(((places + 1) * MAP_SCALE // 2 - 5).tolist(), views, strict=True):
         maps[:, top : top + 10, left : left + 10] += view

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scanner.arrays import Floats, Pixels
-from scanner.ink.contrast import ink_and_shade
-from scanner.ink.flatten import FlatSheet, shrunk
+from scanner.arrays import Floats
+from scanner.ink.flatten import FlatSheet
 from scanner.ink.models import FITTED, run_model, sigmoid, softmax
 from scanner.ink.strips import TextBox
 from scanner.townbyturn.network import link_roles
 from scanner.townbyturn.rules import CELLS, LINKS
 from scanner.townbyturn.text_maps import find_texts
+from scanner.townbyturn.views import VIEWS, halved, run_view, sheet_input
 
 SCALE, MARGIN = 128, 0.5  # of the flat sheet: pixels a cell, and cells around the grid
 INK_KINDS = ("road", "cancel", "picture", "cross", "text")
-_CLEAR_LINK = 0.01  # the doubt below which a link gets no second look
+_LOOKS = ((1, 0.01), (4, 0.005), (16, 0.01))  # views of a link in all, while its doubt is above so much
 _MOST_TIP = 2.0  # log odds that a link's role may add or take. Sure is 3.7, so the ink must favour what is sure
 _HIDDEN_FROM = -3.0  # a score; a covered link must not pass for blank, and open ones reach it on 1 sheet in 1,500
 
@@ -46,50 +46,26 @@ class Survey(NamedTuple):
     texts: list[tuple[TextBox, float]]
 
 
-def sheet_input(grey: Pixels) -> Floats:
-    return ink_and_shade(grey, 17)
-
-
-def close_crop(sheet: Pixels, y: int, x: int, upright: bool = False) -> Pixels:
-    """2×1¼ cells of a flat sheet, or of maps of one, around a place. A link's two cells lie side by side.
-
-    So the crop of a link that runs down the sheet is transposed, and a cell's is if `upright`.
-    """
-    if upright or y % 2 == 0:
-        sheet, y, x = sheet.swapaxes(-1, -2), x, y
-    eighth = sheet.shape[-1] // 40
-    return sheet[..., (4 * y - 1) * eighth : (4 * y + 9) * eighth, (4 * x - 4) * eighth : (4 * x + 12) * eighth]
-
-
-def _halved(sheet: FlatSheet) -> Pixels:
-    return shrunk(sheet.pixels, len(sheet.pixels) // 2)
-
-
-def close_inputs(sheet: FlatSheet, places: Floats, upright: bool = False) -> Floats:
-    half = _halved(sheet)
-    return np.stack([sheet_input(np.ascontiguousarray(close_crop(half, y, x, upright))) for y, x in places.tolist()])
-
-
 def survey(sheet: FlatSheet) -> Survey:
-    (lattice,), (maps,) = run_model("sheet", sheet_input(_halved(sheet))[None])
+    (lattice,), (maps,) = run_model("sheet", sheet_input(halved(sheet))[None])
     return Survey(lattice, maps, find_texts(maps, sheet.margin))
 
 
-def link_doubts(scores: Floats) -> Floats:
-    """For rows that start with blank, road, cancelled and hidden."""
-    return 1 - softmax(scores[:, :3]).max(1) + sigmoid(scores[:, 3])
+def _hidden(first: Floats, second: Floats) -> Floats:
+    return np.where(np.isnan(second), first, (first + second) / 2)[:, 3]
 
 
 def link_scores(sheet: FlatSheet, seen: Survey) -> tuple[Floats, Floats]:
-    """24×4 each (blank, road, cancelled; hidden): the sheet model's, and the close model's or NaN if not asked."""
+    """24×4 each (blank, road, cancelled; hidden): the sheet model's, and the link model's or NaN if not asked."""
     first = seen.lattice[:4, *LINK_PLACES.T].T.astype(float)
-    second = np.full_like(first, np.nan)
-    if len(asked := np.flatnonzero(link_doubts(first) > _CLEAR_LINK)):
-        crops = close_inputs(sheet, LINK_PLACES[asked])
-        second[asked] = run_model("close", crops)[0][:, :4]
-        if (still := link_doubts(first[asked] + second[asked]) > _CLEAR_LINK).any():
-            views = [run_model("close", np.flip(crops[still], axes))[0][:, :4] for axes in (2, 3, (2, 3))]
-            second[asked[still]] = np.mean([second[asked[still]], *views], axis=0)
+    second, half = np.full_like(first, np.nan), halved(sheet)
+    roles, asked, done = roles_of_links(seen, first, second), np.ones(len(LINKS), bool), 0
+    for views, clear in _LOOKS:
+        asked &= 1 - link_chances(first, second, roles).max(1) + sigmoid(-np.abs(_hidden(first, second))) > clear
+        if not asked.any():
+            break
+        more = sum(run_view("link", half, LINK_PLACES[asked], view)[0][:, :4] for view in VIEWS[done:views])
+        second[asked], done = (done * np.nan_to_num(second[asked]) + more) / views, views
     return first, second
 
 
@@ -109,6 +85,6 @@ def roles_of_links(seen: Survey, first: Floats, second: Floats) -> list[str]:
 
 def read_marks(sheet: FlatSheet, seen: Survey) -> Marks:
     first, second = link_scores(sheet, seen)
-    hidden = sigmoid(2 * (np.nanmean([first[:, 3], second[:, 3]], axis=0) - _HIDDEN_FROM))
+    hidden = sigmoid(2 * (_hidden(first, second) - _HIDDEN_FROM))
     links = link_chances(first, second, roles_of_links(seen, first, second))
     return Marks(links, hidden, *sigmoid(seen.lattice[3:, *CELL_PLACES.T].astype(float)))

@@ -1,4 +1,4 @@
-"""The maps in which the sheet model and the close model say where the writing is.
+"""The maps in which the sheet model and the cell model say where the writing is.
 
 Their layers are a score for the middle of a line, the way to it in x and y, its log length and height, and the cosine
 and sine of twice its angle. Further layers, for the kinds of ink, have no direction.

@@ -30,7 +30,6 @@ def cache(tmp_path_factory):
         save_shard(draw(rng, Library(), 10), folder / f"{kind}-000")
     save_shard(request_examples(rng, Library(), 1), folder / "requests-000")
     shutil.copytree(folder / "sheets-000", folder / "unseen-000")
-    shutil.copy(MODELS / "sheet.onnx", folder)
     return folder
 
 
