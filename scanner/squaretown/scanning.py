@@ -56,7 +56,8 @@ def _crown(track: Track, blocks: dict[int, Block]) -> tuple[int | None, float, R
 def _can_be_spared(track: Track, square: int) -> float:
     """The chance that the track is in one piece without it: all but one of the parts that it joins must be false."""
     joined = track.joints > 0.5
-    parts = Graph(np.argwhere(joined).tolist()).without({square}).networks(np.flatnonzero(joined[square]).tolist())
+    rest = Graph((one, other) for one, other in np.argwhere(joined).tolist()).without({square})
+    parts = rest.networks(np.flatnonzero(joined[square]).tolist())
     return math.prod(sorted(1 - track.chances[list(part)].max() for part in parts)[1:])
 
 

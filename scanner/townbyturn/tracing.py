@@ -13,10 +13,11 @@ from scanner.arrays import Floats, Points
 from scanner.ink.flatten import flatten
 from scanner.ink.models import sigmoid
 from scanner.townbyturn.doubts import LinkReading
-from scanner.townbyturn.marks import INK_KINDS, MARGIN, SCALE, sheet_input, survey
+from scanner.townbyturn.marks import INK_KINDS, MARGIN, SCALE, survey
 from scanner.townbyturn.result import Reading
 from scanner.townbyturn.rules import Link
 from scanner.townbyturn.text_maps import MAP_SCALE
+from scanner.townbyturn.views import sheet_input
 
 _ALONG = np.linspace(-0.42, 0.42, 85)  # cells; nearer the middles, other roads meet this one
 _ACROSS = np.linspace(-0.36, 0.36, 73)
