@@ -17,7 +17,7 @@ from scanner.townbyturn.rules import CELLS, Cell
 from scanner.townbyturn.text_maps import MAP_SCALE, find_texts, mirrored_maps, transposed_maps
 from scanner.townbyturn.views import View, halved, run_view
 
-_FIRST_SHARE, _CLOSE_SHARE = 0.2, 1.1  # of each model's scores for what is in a cell
+_FIRST_SHARE, _CLOSE_SHARE = 0.1, 1.2  # of each model's scores for what is in a cell
 _FIRST_WEIGHT = 0.5  # of the sheet model's maps, against 1 for each of the cell model's views
 _SWEEP = tuple(
     (0.5 + down * upright, 0.5 + down * (1 - upright), 0.62, 0.2, upright * math.pi / 2)
