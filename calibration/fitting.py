@@ -69,7 +69,7 @@ def _descend(names: list[str], loss: Callable[[], float], steps: tuple[float, ..
 
 
 def _link_loss(sheets: list[Sheet]) -> Callable[[], float]:
-    scores, roles, truths = [], [], []
+    scores, roles, truths = [], list[str](), []
     for answer, reading in sheets:
         flat = flatten(reading.photo.copy(), reading.evidence.grid, SCALE, MARGIN)
         scores.append(link_scores(flat, surveyed := survey(flat)))

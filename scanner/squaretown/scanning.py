@@ -26,7 +26,7 @@ _NO_TRACK = "no track of squares was found. Take the photo from above, with the 
 _A_MAP = "this looks like a Town by Turn map, not a Squaretown board. Use `townscan score`, or Score on the page."
 _TOO_MANY = f"the track has more than {MOST_SQUARES} squares. Photograph one board at a time."
 # Chances, set on held-out boards: as low as leaves about three boards in four with no question.
-_WORTH_ASKING = {"square": 0.15, "shape": 0.2, "gap": 0.12, "link": 0.33, "crown": 0.15, "exits": 0.2, "bring": 0.025}
+_WORTH_ASKING = {"square": 0.15, "shape": 0.2, "gap": 0.12, "link": 0.33, "crown": 0.15, "exits": 0.07, "bring": 0.025}
 _OVERSIZE, _NEAREST = 1.36, 6  # a square's width over its neighbours'; how many count as those, besides the joined
 _HALVED = 0.6  # of the usual width, between two squares' middles
 _WALLED_IN = 0.3  # the least doubt about a place with track all round it, where the outline says nothing

@@ -78,7 +78,7 @@ def link_chances(first: Floats, second: Floats, roles: Sequence[str] = ()) -> Fl
     return softmax(scores)
 
 
-def roles_of_links(seen: Survey, first: Floats, second: Floats) -> list[str]:
+def roles_of_links(seen: Survey, first: Floats, second: Floats) -> tuple[str, ...]:
     picture, word = seen.lattice[[4, 7]][:, *CELL_PLACES.T]
     return link_roles(link_chances(first, second)[:, 1] > 0.5, (picture > 0) & (word > 0))
 
