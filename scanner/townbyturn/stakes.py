@@ -8,6 +8,7 @@ from scanner.townbyturn.rules import TownMap
 
 _LEAST_CHANCE = 1e-4  # of a combination that is worth scoring
 _MOST_COMBINATIONS = 200
+_SAME_PEN = 8  # times the odds of a missed road, once another is missed: a faint pen seldom draws only one
 
 
 class Stakes(NamedTuple):
@@ -17,18 +18,26 @@ class Stakes(NamedTuple):
     """For each doubt, the chance that it comes true and so changes the outcome."""
 
 
-def _combinations(doubts: list[Doubt]) -> dict[tuple[Doubt, ...], float]:
-    """Taking the doubts as independent, but for two about the same word."""
+def _chance_given(doubt: Doubt, true: tuple[Doubt, ...], town: TownMap) -> float:
+    """Doubts are independent, but for two about the same word, and for missed roads."""
+    if doubt.word and any(other.word == doubt.word for other in true):
+        return 0
+    if doubt.link and doubt.link not in town.roads and any(o.link and o.link not in town.roads for o in true):
+        return _SAME_PEN * doubt.chance / (1 + (_SAME_PEN - 1) * doubt.chance)
+    return doubt.chance
+
+
+def _combinations(doubts: list[Doubt], town: TownMap) -> dict[tuple[Doubt, ...], float]:
     chances = {tuple[Doubt, ...](): 1.0}
     for doubt in sorted(doubts, key=lambda doubt: -doubt.chance):
         if doubt.chance < _LEAST_CHANCE:
             break
         onward = {}
         for true, chance in chances.items():
-            possible = not (doubt.word and any(other.word == doubt.word for other in true))
-            onward[true] = chance * (1 - doubt.chance * possible)
-            if possible and chance * doubt.chance > _LEAST_CHANCE:
-                onward[*true, doubt] = chance * doubt.chance
+            both = chance * _chance_given(doubt, true, town)
+            onward[true] = chance - both
+            if both > _LEAST_CHANCE:
+                onward[*true, doubt] = both
         chances = dict(sorted(onward.items(), key=lambda item: (bool(item[0]), -item[1]))[:_MOST_COMBINATIONS])
     return chances
 
@@ -46,7 +55,7 @@ def weigh_stakes(town: TownMap, doubts: list[Doubt], judge: Callable[[TownMap], 
         return outcomes[true]
 
     holds, weights = 0.0, dict[Doubt, float]()
-    for true, chance in _combinations(doubts).items():
+    for true, chance in _combinations(doubts, town).items():
         if outcome(true) == outcome(()):
             holds += chance
             continue
