@@ -36,7 +36,7 @@ def test_the_search_finds_a_line_that_was_missed():
 @pytest.mark.parametrize("words", ["a smile", "4 friends", "3 spoons", "your mum"])
 def test_a_request_of_no_usual_kind_is_never_taken_for_one_without_a_question(words, blur):
     request = read_request(block_of("castle", "bring", words, blur=blur))
-    assert request.bring is None or request.chance < UNASKED
+    assert request.bring is None or request.chance < 0.97
 
 
 @pytest.mark.parametrize(("word", "is_clear"), [("money", True), ("mo", False)])
