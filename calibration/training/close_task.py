@@ -18,7 +18,7 @@ from scanner.arrays import Floats, Pixels
 from scanner.ink.models import run_model, sigmoid, softmax
 from scanner.townbyturn.marks import CELL_PLACES, LINK_PLACES
 from scanner.townbyturn.text_maps import mirrored_maps, transposed_maps
-from scanner.townbyturn.views import close_crop, sheet_input
+from scanner.townbyturn.views import View, close_crop, run_view, sheet_input
 
 _PLACES = {"link": LINK_PLACES, "cell": CELL_PLACES}
 _CLEAR, _PLAINLY_HARD = 0.01, 0.06  # doubts
@@ -44,9 +44,8 @@ def _weights(shard: Path) -> Floats:
         for name, places in _PLACES.items():
             scores = lattice[:, *places.T].T
             first = _doubts(name, scores)
-            for at in np.flatnonzero(first > _CLEAR):
-                crop = sheet_input(np.ascontiguousarray(close_crop(sheet, *places[at])))
-                scores[at] = _FIRST_SHARE * scores[at] + run_model(name, crop[None])[0][0]
+            if (asked := first > _CLEAR).any():
+                scores[asked] = _FIRST_SHARE * scores[asked] + run_view(name, sheet, places[asked], View())[0]
             row.append([_FIRST_WEIGHT, 1] @ np.minimum(np.array([first, _doubts(name, scores)]) / _PLAINLY_HARD, 1))
         rows.append(np.concatenate(row) + _LEAST_WEIGHT)
     return np.array(rows) * np.load(shard / "lattice.npy")[:, :3, 1, 2].any(1)[:, None]

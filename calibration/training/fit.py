@@ -1,6 +1,5 @@
 """Train one model on one core, with checkpoints."""
 
-import shutil
 import time
 from collections import Counter
 from pathlib import Path
@@ -68,5 +67,4 @@ def fit(name: str, cache: Path, steps: int, start: Path | None = None) -> nn.Mod
 def train_models(names: list[str], cache: Path, folder: Path, share: float = 1, start: Path | None = None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name in names:
-        export(name, fit(name, cache, max(1, round(TASKS[name].steps * share)), start), cache, cache)
-        shutil.copy(cache / f"{name}.onnx", folder)
+        export(name, fit(name, cache, max(1, round(TASKS[name].steps * share)), start), cache, folder)
