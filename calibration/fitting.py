@@ -87,7 +87,7 @@ def _link_loss(sheets: list[Sheet]) -> Callable[[], float]:
 def _word_surprise(sheet: Sheet) -> float:
     (answer, reading), deck = sheet, printed_deck()
     card = find_card(answer["card"], deck)
-    (found,) = Identifier(reading.evidence, (card,)).hypotheses(card, [reading.verdict.pose])
+    (found,) = Identifier(reading.evidence, deck).hypotheses(card, [reading.verdict.pose])
     truth = frozenset(Landmark(mark["word"], Cell.parse(mark["cell"])) for mark in answer["landmarks"])
     return -math.log(found.placings.get(truth, 0) + 1e-4)
 
