@@ -7,10 +7,11 @@ import numpy as np
 
 from scanner.arrays import Floats, Pixels, Points
 from scanner.ink.contrast import bare_paper, ink_strength
-from scanner.ink.models import run_model, sigmoid
+from scanner.ink.models import run_turned, sigmoid
 
 _STRIDE, _BLOCK = 4, 32  # pixels: of the model's output, and of its coarsest layer
 _FAINTEST_PEAK = 0.12  # true crossings reach about 0.8
+_WAYS = ((0, 1), (1, -1), (2, 1), (3, -1))  # of `SYMMETRIES`
 _MOST_PEAKS = 500  # five puzzles' worth; bounds the time spent on a page of tables
 
 
@@ -29,12 +30,16 @@ def crossing_input(grey: Pixels) -> Floats:
     return cv2.divide(ink, 2 * cv2.blur(ink, (41, 41)) + 0.15)[None]
 
 
-def find_crossings(grey: Pixels) -> Crossings:
-    """The model expects cells of about 15 to 80 pixels. It passes over roads and the paper's own ruling."""
+def find_crossings(grey: Pixels, careful: bool = False) -> Crossings:
+    """The model expects cells of about 15 to 80 pixels. It passes over roads and the paper's own ruling.
+
+    If `careful`, it sees the picture four ways, whose mean brings out faint lines.
+    """
     # A border lets a crossing on the picture's very edge be a peak.
     height, width = (-(side + 2 * _STRIDE) % _BLOCK + _STRIDE for side in grey.shape)
     padded = cv2.copyMakeBorder(grey, _STRIDE, height, _STRIDE, width, cv2.BORDER_REPLICATE)
-    ((scores,),) = run_model("crossings", crossing_input(padded)[None])
+    ink = crossing_input(padded)
+    scores = np.mean([run_turned("crossings", ink, *way) for way in _WAYS[: None if careful else 1]], axis=0)
     heat = sigmoid(scores[0])
     is_peak = (heat > _FAINTEST_PEAK) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8)))
     ys, xs = np.nonzero(is_peak)

@@ -1,5 +1,6 @@
 """Find every grid of a given size on a page. Nothing here knows any game."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
@@ -16,7 +17,9 @@ from scanner.intake.page import Page
 
 WORKING_SIDE = 1000  # pixels; a quarter of a 12-megapixel photo, which JPEG decodes cheaply
 _LOOKS = (448, 896, 256)  # pixels on the longer side: the usual look, one for small grids, one for blurred ones
-_CLEAR = 0.9  # the quality that needs no closer look
+_CAREFUL_LOOK = 576  # the same, for the last look
+_ROOM = 1.25  # grid widths beside a grid, in which another could lie
+_CLEAR, _FAIR = 0.9, 0.8  # the quality that needs no closer look, and no other size
 _CLOSE_SIDE, _MOST_CLOSE_LOOKS = 384, 4  # pixels; a count
 _CLOSE_LATTICES = 3  # in a close look, where the subject fills the view
 _MISPLACED = 0.3  # cells by which a finger may miss a corner
@@ -66,13 +69,17 @@ def _covers(grid: Grid, points: Points) -> bool:
     return all(cv2.pointPolygonTest(outline, point, True) > -grid.cell_pixels / 2 for point in points.tolist())
 
 
-def find_page_grids(page: Page, size: int) -> list[Grid]:
-    """Every size×size grid, best first, in the page's own pixels. Grids that run out of the photo are marked."""
-    grey, found, close_looks = page.pixels(WORKING_SIDE), list[Grid](), 0
-    for side in _LOOKS:
-        small = shrunk(grey, side)
-        crossings, zoom = find_crossings(small), np.divide(grey.shape, small.shape)[::-1]
-        crossings = crossings._replace(points=(crossings.points + 0.5) * zoom - 0.5)
+def _seen(grey: Pixels, side: int, careful: bool = False) -> tuple[Crossings, float]:
+    """The crossings in a smaller copy, put back in `grey`'s pixels, and how many of those make one of the copy's."""
+    small = shrunk(grey, side)
+    crossings, zoom = find_crossings(small, careful), np.divide(grey.shape, small.shape)[::-1]
+    return crossings._replace(points=(crossings.points + 0.5) * zoom - 0.5), zoom[0]
+
+
+def _search(grey: Pixels, looks: Iterable[tuple[Crossings, float]], size: int, close_looks: int) -> list[Grid]:
+    """Takes no more of `looks` once one has shown a good grid."""
+    found: list[Grid] = []
+    for crossings, zoom in looks:
         for lattice in sorted(find_lattices(crossings), key=lambda lattice: -len(lattice.nodes)):
             if any(grid.quality > _CLEAR and _covers(grid, crossings.points[lattice.members]) for grid in found):
                 continue
@@ -80,19 +87,37 @@ def find_page_grids(page: Page, size: int) -> list[Grid]:
             middle = crossings.points[lattice.members].mean(0)
             settled = any(
                 grid.quality > _CLEAR
-                and grid.cell_pixels > _SMALL_CELL * zoom[0]
+                and grid.cell_pixels > _SMALL_CELL * zoom
                 and cv2.pointPolygonTest(grid.corners.astype(np.float32), tuple(middle), False) > 0
                 for grid in found + grids
             )
             promising = 0.3 < len(lattice.nodes) / (size + 1) ** 2 < 1.8
-            if promising and not settled and (close_looks := close_looks + 1) <= _MOST_CLOSE_LOOKS:
+            if promising and not settled and (close_looks := close_looks - 1) >= 0:
                 grids += _look_closer(grey, lattice, size)
             found += grids
         if not any(grid.quality > _CLEAR for grid in found):
             found += _grids(crossings, list(between_corners(crossings, size)), size, grey)
-        if any(grid.quality > _CLEAR - 0.1 for grid in found):
+        if any(grid.quality > _FAIR for grid in found):
             break
-    return [grid.scaled(np.divide(page.size, grey.shape[::-1])) for grid in _best_apart(found)]
+    return _best_apart(found)
+
+
+def _is_plain(grids: list[Grid], grey: Pixels) -> bool:
+    """One clear grid, which leaves no room for a fainter one beside it."""
+    if len(grids) != 1 or grids[0].quality < _CLEAR:
+        return False
+    low, high = grids[0].corners.min(0), grids[0].corners.max(0)
+    return bool(max(*low, *(grey.shape[::-1] - high)) < _ROOM * grids[0].cell_pixels * grids[0].size)
+
+
+def find_page_grids(page: Page, size: int) -> list[Grid]:
+    """Every size×size grid, best first, in the page's own pixels. Grids that run out of the photo are marked."""
+    grey = page.pixels(WORKING_SIDE)
+    found = _search(grey, (_seen(grey, side) for side in _LOOKS), size, _MOST_CLOSE_LOOKS)
+    if not _is_plain(found, grey):
+        again = _search(grey, [_seen(grey, _CAREFUL_LOOK, careful=True)], size, _MOST_CLOSE_LOOKS // 2)
+        found = _best_apart(found + [grid for grid in again if grid.quality > _FAIR or not found])
+    return [grid.scaled(np.divide(page.size, grey.shape[::-1])) for grid in found]
 
 
 def grid_at(page: Page, corners: Points, size: int) -> Grid:

@@ -15,10 +15,11 @@ from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.marks import CELL_PLACES, Marks, Survey
 from scanner.townbyturn.rules import CELLS, Cell
 from scanner.townbyturn.text_maps import MAP_SCALE, find_texts, mirrored_maps, transposed_maps
-from scanner.townbyturn.views import View, halved, run_view
+from scanner.townbyturn.views import VIEWS, View, halved, run_view
 
 _FIRST_SHARE, _CLOSE_SHARE = 0.1, 1.2  # of each model's scores for what is in a cell
 _FIRST_WEIGHT = 0.5  # of the sheet model's maps, against 1 for each of the cell model's views
+_MANY_VIEWS = tuple(view._replace(upright=at % 3 == 1) for at, view in enumerate(VIEWS[:8]))
 _SWEEP = tuple(
     (0.5 + down * upright, 0.5 + down * (1 - upright), 0.62, 0.2, upright * math.pi / 2)
     for upright in (0, 1)
@@ -58,6 +59,15 @@ def look_closer(sheet: FlatSheet, seen: Survey, evidence: Evidence, cells: froze
     kept = [writing for writing in evidence.writings if not _is_near(writing.box, cells)]
     writings = (*kept, *read_closely(sheet, most_legible(rivals)))
     return replace(evidence, marks=Marks(*evidence.marks[:2], *chances), writings=writings)
+
+
+def look_longer(sheet: FlatSheet, evidence: Evidence, cells: Iterable[Cell]) -> Evidence:
+    """What is in `cells`, by the mean of many views."""
+    which, half = [CELLS.index(cell) for cell in cells], halved(sheet)
+    scores = np.mean([run_view("cell", half, CELL_PLACES[which], view)[0] for view in _MANY_VIEWS], axis=0)
+    chances = np.array(evidence.marks[2:])
+    chances[:, which] = sigmoid(_CLOSE_SHARE * scores.T[3:])
+    return replace(evidence, marks=Marks(*evidence.marks[:2], *chances))
 
 
 def _swept(sheet: FlatSheet, cell: Cell) -> tuple[Writing, ...]:

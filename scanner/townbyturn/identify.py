@@ -12,13 +12,15 @@ from scanner.ink.models import FITTED
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.labels import OTHER_WORD_RATE, Labels, weigh_labels
 from scanner.townbyturn.pose import POSES, Pose
-from scanner.townbyturn.rules import CELLS, Card, Deck, Landmark
+from scanner.townbyturn.rules import CELLS, Card, Cell, Deck, Landmark
 from scanner.townbyturn.surroundings import Margin, cross_odds, facing_odds
 
-# How one of the card's landmarks ends up: in its cell, nowhere, in one given other cell, or copied to one given cell.
-_AT_HOME, _MISSING, _MOVED, _COPIED = 0.88, 0.03, 0.08 / 15, 0.05 / 15
+# How one of the card's landmarks ends up: in its cell, nowhere, or copied to one given cell.
+_AT_HOME, _MISSING, _COPIED = 0.88, 0.03, 0.05 / 15
+_NEXT_DOOR, _FAR_OFF = 0.008, 0.0025  # or moved to one given cell
+_SWAPPED = 0.006  # two given landmarks are in each other's cells
 _REPEATED = 0.05  # a second find of a word in the same cell is part of the first
-_SHARED = 0.03  # two landmarks seldom share a cell
+_SHARED = 0.008  # two landmarks seldom share a cell
 _UNKNOWN_CARD, _MIRRORED = 0.02, 0.01  # shares of photos
 _PLAINLY_READ = 10
 _NEGLIGIBLE, _BEAM, _MOST_WEIGHED = 1e-6, 40, 6  # a share of the best weight; counts of placings and of cards
@@ -35,8 +37,19 @@ class Hypothesis(NamedTuple):
     support: float = 0  # nats by which the card's words were read, wherever they lie; at most `_PLAINLY_READ` a word
 
 
-def _prior(at_home: bool, copies: int, absent: float) -> float:
-    return (_AT_HOME if at_home else _MOVED) * _COPIED ** (copies - 1) if copies else absent
+def _prior(home: Cell, cells: list[Cell], absent: float) -> float:
+    if not cells:
+        return absent
+    first = _AT_HOME if home in cells else _NEXT_DOOR if any(map(home.touches, cells)) else _FAR_OFF
+    return first * _COPIED ** (len(cells) - 1)
+
+
+def _swap_gain(placing: Placing, card: Card, mark: Landmark, cell: Cell) -> float:
+    """If `mark`'s word in `cell` completes a swap: how much likelier that one slip is than two."""
+    owner = next((other for other in card.landmarks if other.cell == cell and other != mark), None)
+    if owner and Landmark(owner.word, mark.cell) in placing and placing.isdisjoint((mark, owner)):
+        return _SWAPPED / _prior(mark.cell, [cell], 0) ** 2
+    return 1
 
 
 def _placings(labels: Labels, fits: Floats, absent: list[float], card: Card, pose: Pose) -> dict[Placing, float]:
@@ -47,12 +60,12 @@ def _placings(labels: Labels, fits: Floats, absent: list[float], card: Card, pos
         options = odds[row, :, None] * labels.cells[row]
         onward = defaultdict(float, weights)
         for which, where in np.argwhere(options > max(1e-3, _NEGLIGIBLE * options.max())).tolist():
-            (word, home), cell = card.landmarks[which], pose.named(CELLS[where])
+            word, home = mark = card.landmarks[which]
+            cell = pose.named(CELLS[where])
             for placing, weight in weights.items():
                 cells = [there for other, there in placing if other == word]
-                change = _prior(home in (*cells, cell), len(cells) + 1, 0) / _prior(
-                    home in cells, len(cells), absent[which]
-                )
+                change = _prior(home, [*cells, cell], 0) / _prior(home, cells, absent[which])
+                change *= 1 if cell == home else _swap_gain(placing, card, mark, cell)
                 change *= _SHARED if any(there == cell for _, there in placing) else 1
                 onward[placing | {Landmark(word, cell)}] += (
                     weight * options[which, where] * (_REPEATED if cell in cells else change)
@@ -103,7 +116,7 @@ class Identifier:
                 self.context[pose] = shared * crosses[seen[:, 5]] * margin.visit_odds[cells[0, :, 4]] / len(deck)
                 each = (
                     self.absent[POSES.index(pose)]
-                    + _MOVED * sightings.sum(1)[self.word_places]
+                    + _NEXT_DOOR * sightings.sum(1)[self.word_places]
                     + _AT_HOME * sightings[self.word_places, seen[:, :4]]
                 )
                 self.rough[pose] = self.context[pose] * each.prod(1)

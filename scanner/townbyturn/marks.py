@@ -20,7 +20,7 @@ from scanner.townbyturn.views import VIEWS, halved, run_view, sheet_input
 SCALE, MARGIN = 128, 0.5  # of the flat sheet: pixels a cell, and cells around the grid
 INK_KINDS = ("road", "cancel", "picture", "cross", "text")
 _LOOKS = ((1, 0.001), (4, 0.002), (16, 0.01))  # views of a link in all, while its doubt is above so much
-_MOST_TIP = 2.0  # log odds that a link's role may add or take. Sure is 3.7, so the ink must favour what is sure
+_MOST_TIP = 2.25  # log odds that a link's role may add or take. Sure is 3.7, so the ink must favour what is sure
 _HIDDEN_FROM = -3.0  # a score; a covered link must not pass for blank, and open ones reach it on 1 sheet in 1,500
 
 # The sheet model's lattice has a place every half cell. These are rows of y and x on it.

@@ -10,7 +10,7 @@ from scanner.ink.sharpness import blur
 from scanner.ink.strips import TextBox
 from scanner.ink.writing import read_writings, with_mirror_images
 from scanner.intake.page import Page
-from scanner.townbyturn.closer import look_closer, sweep
+from scanner.townbyturn.closer import look_closer, look_longer, sweep
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.marks import MARGIN, SCALE, read_marks, survey
 from scanner.townbyturn.rules import CELLS, Card, Cell, Deck
@@ -47,10 +47,19 @@ def _wordless_pictures(evidence: Evidence, judged: Verdict) -> list[Cell]:
     return [cell for cell in homes if evidence.marks.picture[CELLS.index(cell)] > 0.5]
 
 
+def _unexplained_words(evidence: Evidence, judged: Verdict) -> list[Cell]:
+    """Labelled pictures that no word of the card accounts for. One may be a second copy, badly framed."""
+    words = judged.card.words if judged.card else ()
+    explained = {judged.pose.seen(cell) for word, cell in judged.town.landmarks if word in words}
+    labelled = compress(CELLS, evidence.marks.word * evidence.marks.picture > _OCCUPIED)
+    return [cell for cell in labelled if words and cell not in explained]
+
+
 def _cells_to_sweep(evidence: Evidence, judged: Verdict) -> list[Cell]:
     """Doubts count only if the score hangs on them. None if the reader would see the cells mirrored."""
     doubts = Counter(judged.unclear).most_common() if judged.confidence <= 1 - _SWEPT_FROM else []
-    cells = [cell for cell, doubt in doubts if doubt > _SWEPT_FROM] + _wordless_pictures(evidence, judged)
+    cells = [cell for cell, doubt in doubts if doubt > _SWEPT_FROM]
+    cells += _wordless_pictures(evidence, judged) + _unexplained_words(evidence, judged)
     return [] if judged.pose.mirrored else list(dict.fromkeys(cells))[:_MOST_SWEPT]
 
 
@@ -77,7 +86,7 @@ def read_map(page: Page, grid: Grid, card: Card | None, deck: Deck) -> tuple[Evi
         judged = verdict(evidence, Rulings(), card, deck)
     if unclear := _cells_to_sweep(evidence, judged):
         sheet = sheet if judged.unclear.get(unclear[0], 0) < _FAIR else flatten(page, grid, SCALE, MARGIN)
-        evidence = sweep(sheet, evidence, unclear)
+        evidence = sweep(sheet, look_longer(sheet, evidence, unclear), unclear)
         if mirror_read:
             evidence = replace(evidence, writings=with_mirror_images(sheet, evidence.writings))
         judged = verdict(evidence, Rulings(), card, deck)
