@@ -14,7 +14,8 @@ from scanner.wording import listed
 SMALLEST_CELL = 36  # pixels
 MOST_BLUR = 0.05  # cells
 _CORNERS = ("top left", "top right", "bottom right", "bottom left")
-_RETAKE = "If not, move closer, hold still and take the photo again."
+_RETAKE = "move closer, hold still and take the photo again"
+_DARKEN = "take the photo again in softer light, with no flash or scan filter"
 _UNCOVER = "or uncover it and take the photo again"
 
 
@@ -101,20 +102,23 @@ def about_pose(best: Hypothesis, rival: Hypothesis, weight: float) -> Question:
     return Question("turn", text, weight, f"turn={90 * best.pose.quarters}", f"turn={90 * rival.pose.quarters}")
 
 
-def photo_faults(evidence: Evidence) -> list[str]:
+def photo_fault(evidence: Evidence) -> tuple[str, str] | None:
+    """What the map is too much of, and the remedy."""
     faults = {"small": evidence.grid.cell_pixels < SMALLEST_CELL, "blurred": evidence.blur > MOST_BLUR}
-    return [name for name, found in faults.items() if found]
+    if any(faults.values()):
+        return listed([name for name, found in faults.items() if found]), _RETAKE
+    return ("washed out", _DARKEN) if evidence.bleached else None
 
 
 def about_everything() -> Question:
-    return Question("photo", f"Much of the ink is unclear. Is the map as shown? {_RETAKE}", 1, "photo=ok")
+    return Question("photo", f"Much of the ink is unclear. Is the map as shown? If not, {_RETAKE}.", 1, "photo=ok")
 
 
 def about_sheet(evidence: Evidence, town: TownMap, card: Card | None, rulings: Rulings) -> list[Question]:
     """Doubts that hang on no one place."""
     questions = []
-    if (faults := photo_faults(evidence)) and "photo" not in rulings.accepted:
-        text = f"The map is too {listed(faults)} to read safely. Is it as shown? {_RETAKE}"
+    if (fault := photo_fault(evidence)) and "photo" not in rulings.accepted:
+        text = f"The map is too {fault[0]} to read safely. Is it as shown? If not, {fault[1]}."
         questions.append(Question("photo", text, 1, "photo=ok"))
     marks = len(town.roads) + len(town.landmarks)
     # Taking roads away cannot connect anything, so without CONNECTIONS the answer changes nothing.

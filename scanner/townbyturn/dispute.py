@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from scanner.errors import WrongCallError
 from scanner.graph import Graph
-from scanner.townbyturn.asking import photo_faults
+from scanner.townbyturn.asking import photo_fault
 from scanner.townbyturn.doubts import link_doubts
 from scanner.townbyturn.result import Result
 from scanner.townbyturn.rules import Cell, Link, TownMap, score
@@ -145,6 +145,6 @@ def settle(result: Result, one: Cell, other: Cell) -> Dispute:
         if judged.pose_confidence < 1 - (1 - SURE_RULING) / 4:
             doubts.append("it is not certain which corner is A1; give the card, or a ruling such as turn=90")
         doubts = doubts or ["much of the ink is unclear"]
-    if (faults := photo_faults(reading.evidence)) and "photo" not in reading.rulings.accepted:
-        doubts.append(f"the map is too {listed(faults)}; move closer, hold still and take the photo again")
+    if (fault := photo_fault(reading.evidence)) and "photo" not in reading.rulings.accepted:
+        doubts.append(f"the map is too {fault[0]}; {fault[1]}")
     return Dispute(result, judged.town, (one, other), state, confidence, tuple(doubts))

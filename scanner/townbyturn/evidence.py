@@ -16,5 +16,7 @@ class Evidence:
     writings: tuple[Writing, ...]
     blur: float
     """In cells: see `scanner.ink.sharpness`."""
+    bleached: bool
+    """See `scanner.townbyturn.bleaching`."""
     margin: tuple[Writing, ...] = ()
     """Axis labels and notes. They are read only when the map's own words leave the card or the way up in doubt."""

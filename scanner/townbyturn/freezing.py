@@ -43,6 +43,7 @@ def _evidence_data(evidence: Evidence, arrays: list[bytes]) -> dict[str, Any]:
         "writings": writings(evidence.writings),
         "margin": writings(evidence.margin),
         "blur": evidence.blur,
+        "bleached": evidence.bleached,
     }
 
 
@@ -64,6 +65,7 @@ def _evidence(data: dict[str, Any], arrays: bytes) -> Evidence:
         marks,
         writings(data["writings"]),
         data["blur"],
+        data.get("bleached", False),  # early stores lack it
         writings(data["margin"]),
     )
 

@@ -10,6 +10,7 @@ from scanner.ink.sharpness import blur
 from scanner.ink.strips import TextBox
 from scanner.ink.writing import read_writings, with_mirror_images
 from scanner.intake.page import Page
+from scanner.townbyturn.bleaching import is_bleached
 from scanner.townbyturn.closer import look_closer, look_longer, sweep
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.marks import MARGIN, SCALE, read_marks, survey
@@ -23,6 +24,7 @@ _FIRST_LOOK = 0.65  # photo pixels a flat pixel that spare a second decoding; li
 _SPILL = 0.1  # cells by which the middle of a cell's word may lie outside the grid
 _FAIR = 0.1  # the doubt above which a closer look is worth decoding the photo again
 _OCCUPIED = 0.2  # the chance of a word or a picture from which a cell may hold a landmark
+_TRACE = 0.01  # the same, for the cell where the card puts a landmark that seems to be missing
 _WELL_READ = 22  # a `Verdict.support` well above that of mirrored sheets
 _SWEPT_FROM, _MOST_SWEPT = 0.01, 3  # a doubt; cells
 _CLEAR_CELL, _CLEAR_CARD = 0.003, 0.999  # a doubt, and a chance, that need no closer look
@@ -40,11 +42,11 @@ def _cells_in_doubt(evidence: Evidence, judged: Verdict) -> frozenset[Cell]:
     return frozenset(cells)
 
 
-def _wordless_pictures(evidence: Evidence, judged: Verdict) -> list[Cell]:
-    """Where a word that was found nowhere belongs. The models may have taken it for a part of its picture."""
+def _wordless_homes(evidence: Evidence, judged: Verdict) -> list[Cell]:
+    """Where a word that was found nowhere belongs. It may have passed for a part of its picture, or for a smudge."""
     found = {word for word, _ in judged.town.landmarks}
     homes = [judged.pose.seen(cell) for word, cell in judged.card.landmarks if word not in found] if judged.card else []
-    return [cell for cell in homes if evidence.marks.picture[CELLS.index(cell)] > 0.5]
+    return [cell for cell in homes if (evidence.marks.picture + evidence.marks.word)[CELLS.index(cell)] > _TRACE]
 
 
 def _unexplained_words(evidence: Evidence, judged: Verdict) -> list[Cell]:
@@ -59,7 +61,7 @@ def _cells_to_sweep(evidence: Evidence, judged: Verdict) -> list[Cell]:
     """Doubts count only if the score hangs on them. None if the reader would see the cells mirrored."""
     doubts = Counter(judged.unclear).most_common() if judged.confidence <= 1 - _SWEPT_FROM else []
     cells = [cell for cell, doubt in doubts if doubt > _SWEPT_FROM]
-    cells += _wordless_pictures(evidence, judged) + _unexplained_words(evidence, judged)
+    cells += _wordless_homes(evidence, judged) + _unexplained_words(evidence, judged)
     return [] if judged.pose.mirrored else list(dict.fromkeys(cells))[:_MOST_SWEPT]
 
 
@@ -68,7 +70,8 @@ def read_map(page: Page, grid: Grid, card: Card | None, deck: Deck) -> tuple[Evi
     sheet = flatten(page, grid, SCALE, MARGIN, coarsest=_FIRST_LOOK)
     seen = survey(sheet)
     texts = [(box, strength) for box, strength in seen.texts if _in_grid(box)]
-    evidence = Evidence(grid, read_marks(sheet, seen), read_writings(sheet, texts), blur(sheet))
+    marks = read_marks(sheet, seen)
+    evidence = Evidence(grid, marks, read_writings(sheet, texts), blur(sheet), is_bleached(sheet, marks))
     judged = verdict(evidence, Rulings(), card, deck)
     if cells := _cells_in_doubt(evidence, judged):
         sheet = sheet if judged.card_confidence > 1 - _FAIR else flatten(page, grid, SCALE, MARGIN)

@@ -1,0 +1,25 @@
+"""Notice a photo so bright that pale ink has turned as white as the paper. No model can see what is gone."""
+
+import numpy as np
+
+from scanner.arrays import Pixels
+from scanner.ink.flatten import FlatSheet
+from scanner.townbyturn.marks import LINK_PLACES, Marks
+from scanner.townbyturn.views import close_crop, halved
+
+_WHITE, _LEAST_WHITE = 254, 0.12  # a grey level, and the share of the map that reaches it
+_PALE = 235  # a road this light is about to vanish
+_ACROSS, _ALONG = slice(22, 58), np.r_[50:58, 70:78]  # of a link's crop: where a road runs, clear of the grid's line
+
+
+def _road_level(crop: Pixels) -> float:
+    return float(np.median(crop[_ACROSS, _ALONG].min(0)))
+
+
+def is_bleached(sheet: FlatSheet, marks: Marks) -> bool:
+    """White paper alone is no fault, as most scans have it. A road that has all but gone shows that others may have."""
+    rim = round(sheet.margin * sheet.scale)
+    if (sheet.pixels[rim:-rim:4, rim:-rim:4] >= _WHITE).mean() < _LEAST_WHITE:
+        return False
+    half, roads = halved(sheet), LINK_PLACES[marks.links[:, 1] > 0.5]
+    return any(_road_level(close_crop(half, y, x)) > _PALE for y, x in roads.tolist())
