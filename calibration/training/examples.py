@@ -20,6 +20,7 @@ from calibration.generator.plan import Plan, training_plan
 from calibration.generator.strokes import Rng, bounds, chance, log_uniform, pick, rectangle, weighted
 from calibration.generator.town import draw_town
 from scanner.arrays import Floats, Pixels, Points
+from scanner.ink.alphabet import NOT_TEXT
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, TextBox, cut_strip
 from scanner.townbyturn.rules.cells import CELLS, LINKS
 
@@ -31,7 +32,7 @@ PHOTO_SHAPE = (336, 448)
 MOST_CROSSINGS = 200
 STRIP_SHAPE = (64, 192)  # a strip with room around it, for framing it badly
 LONGEST_TEXT = 16
-DRAWN_SCALE, _SHEET_SIDE, _MAP_SIDE = 128, 320, 40  # pixels a cell; pixels of the net's input and of its maps
+_DRAWN_SCALE, _SHEET_SIDE, _MAP_SIDE = 128, 320, 40  # pixels a cell; pixels of the net's input and of its maps
 INK_ROLES = (Role.ROAD, Role.CANCEL, Role.PICTURE, Role.CROSS, Role.TEXT)
 
 
@@ -98,7 +99,7 @@ def _ink_truth(drawing: Drawing, flat: FlatRendering) -> Pixels:
             trace(
                 masks[mark.role.value],
                 mark,
-                lambda points: (flat.mapping(points) + 0.5) * 8 / DRAWN_SCALE - 0.5,
+                lambda points: (flat.mapping(points) + 0.5) * 8 / _DRAWN_SCALE - 0.5,
                 1,
                 (255,),
             )
@@ -130,7 +131,7 @@ def sheet_examples(rng: Rng, library: Library, count: int) -> Examples:
         plan = training_plan(rng, library)
         drawing = draw_town(rng, library, plan, BUSY)
         shift = np.array(pick(rng, ((0, 1), (0, -1), (0, 1), (1, 0))) if chance(rng, 0.1) else (0, 0))
-        flat = render_flat(rng, library, drawing, DRAWN_SCALE, shift)
+        flat = render_flat(rng, library, drawing, _DRAWN_SCALE, shift)
         visible = [
             (text, box)
             for text, box in drawing.texts
@@ -140,9 +141,21 @@ def sheet_examples(rng: Rng, library: Library, count: int) -> Examples:
         examples["lattice"].append(_lattice_truth(plan, drawing, flat.covered) * (not shift.any()))
         examples["text"].append(_text_truth([box for _, box in visible], shift))
         examples["ink"].append(_ink_truth(drawing, flat))
+        pictures = [np.mean(bounds(mark.strokes), axis=0) for mark in drawing.marks if mark.role is Role.PICTURE]
+        if pictures and chance(rng, 0.2):
+            visible.append(
+                (
+                    NOT_TEXT,
+                    TextBox(*pick(rng, pictures), *rng.uniform((0.2, 0.15, 0), (0.6, 0.3, 7))),
+                )
+            )
         for text, box in visible:
             inside = np.abs(box.window((0.8, 0.7)) + shift - 2).max() < 2 + MARGIN
-            if inside and len(text) <= LONGEST_TEXT and chance(rng, {1: 0.09, 2: 0.4}.get(len(text), 1)):
+            if (
+                inside
+                and len(text) <= LONGEST_TEXT
+                and chance(rng, {1: 0.09, 2: 0.4}.get(len(text), 1) + (text == NOT_TEXT))
+            ):
                 add_strip(examples, flat.grey, flat.mapping, box, text)
     return examples
 

@@ -12,7 +12,6 @@ from torch.nn import functional
 from calibration.generator.ink import noise
 from calibration.generator.strokes import Rng, chance, pick, rotation
 from calibration.training.examples import STRIP_SHAPE, Sampler, Shards, retoned
-from calibration.training.nets import JUDGED_FRAME
 from scanner.arrays import Floats, Pixels
 from scanner.ink.alphabet import NOT_TEXT, SYMBOLS, spell
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, strip_input
@@ -21,9 +20,6 @@ _BOX_ERROR = np.array([0.04, 0.1, 0.1, 0.19, 0.07])
 """The spread of the sheet model's boxes: right and down in shares of the window, log width and height, radians."""
 _ERROR_SCALES = (0.35, 0.35, 0.35, 0.7, 1, 1, 1.3, 2)  # the least is what a reframed box keeps
 _LINE_ERROR_SCALES = (0.3, 0.3, 0.5, 0.5, 0.8, 1.2)
-_CLUTTER_SHARE = 0.18  # of the examples from maps
-_STRAY_LETTERS = 0.15  # see `_no_text_loss`
-_JUDGING = 5  # the weight of telling writing from other ink, which spelling would drown
 _DIGITS = slice(SYMBOLS.index("0"), SYMBOLS.index("9") + 1)
 _SIZE = np.array([STRIP_WIDTH, STRIP_HEIGHT])
 _PLACES = np.dstack(np.meshgrid(*((np.arange(side, dtype=np.float32) + 0.5) / side - 0.5 for side in _SIZE.tolist())))
@@ -45,14 +41,14 @@ def misframed(rng: Rng, roomy: Pixels, windows: Floats, scale: float, angle: flo
 
 def letter_sampler(line_share: float, cache: Path) -> Sampler:
     """`line_share` of the examples are lines from boards, and the rest are from maps."""
-    words, lines, clutter = (
+    words, lines = (
         Shards([shard for kind in kinds for shard in cache.glob(f"{kind}-*")], "strip", "window", "label")
-        for kinds in (("sheets", "unseen"), ("boards", "requests"), ("clutter",))
+        for kinds in (("sheets", "unseen"), ("boards", "requests"))
     )
 
     def sample(rng: Rng) -> list[Floats]:
         is_line = bool(lines.shards) and chance(rng, line_share)
-        roomy, window, label = (lines if is_line else clutter if chance(rng, _CLUTTER_SHARE) else words).draw(rng)
+        roomy, window, label = (lines if is_line else words).draw(rng)
         text, angle = label.item().decode(), 0.0
         if not is_line and len(text) > 2 and chance(rng, 0.03):  # a box that lies across a word, on what is beside it
             text, angle = NOT_TEXT, rng.normal(math.pi / 2, 0.2)
@@ -83,25 +79,10 @@ def _spelling_loss(log_chances: Tensor, symbols: Tensor) -> Tensor:
     return total / count
 
 
-def _no_text_loss(log_chances: Tensor) -> Tensor:
-    """Letters seen in such a strip cost little, or every letter of a doubtful word would pay for the same doubt."""
-    blanks = log_chances[..., 0].sum() - log_chances[:, JUDGED_FRAME, 0].sum()
-    return -_STRAY_LETTERS * blanks - log_chances[:, JUDGED_FRAME, SYMBOLS.index(NOT_TEXT)].sum()
-
-
 def letter_losses(outputs: tuple[Tensor, Tensor], symbols: Tensor, framing: Tensor) -> dict[str, Tensor]:
     scores, found = outputs
-    log_chances, is_text = scores.log_softmax(2), symbols[:, 0] != SYMBOLS.index(NOT_TEXT)
     misses = ((found - framing[:, :5]).abs() * torch.tensor([2.5, 1.5, 1.5, 1, 0.6])).sum(1)
-    judging = functional.binary_cross_entropy(
-        log_chances[:, JUDGED_FRAME, SYMBOLS.index(NOT_TEXT)].exp(), (~is_text).float()
-    )
-    return {
-        "letters": _spelling_loss(log_chances[is_text], symbols[is_text]) * is_text.float().mean(),
-        "no text": _no_text_loss(log_chances[~is_text]) / len(symbols),
-        "judging": _JUDGING * judging,
-        "framing": 3 * (misses * framing[:, 5]).mean(),
-    }
+    return {"letters": _spelling_loss(scores.log_softmax(2), symbols), "framing": 3 * (misses * framing[:, 5]).mean()}
 
 
 def line_losses(outputs: tuple[Tensor, Tensor], symbols: Tensor, framing: Tensor) -> dict[str, Tensor]:

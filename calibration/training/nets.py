@@ -5,10 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from calibration.training.layers import Context, Conv, Head, Rise, stage
-from scanner.ink.alphabet import NOT_TEXT, SYMBOLS
-
-JUDGED_FRAME = 16
-"""The middle one, which alone says that a strip is no writing."""
+from scanner.ink.alphabet import SYMBOLS
 
 
 class MapNet(nn.Module):
@@ -104,17 +101,9 @@ class LetterNet(nn.Module):
         self.finer = nn.Sequential(*(Conv(fine, fine, residual=True) for _ in range(deeper)))
         self.last = Conv(wide, wide, (1, 3), residual=True)
         self.framing = nn.Sequential(Conv(wide, 32, (1, 2), (1, 2)), Conv(32, 64, (1, 16), (1, 16)), Head(64, 5))
-        self.judge = Head(64, 1)
-        for weights in self.judge.parameters():
-            nn.init.zeros_(weights)
-        # No frame sees the whole strip, or knows its own place. So the judge's view is written into one.
-        self.judged = torch.zeros(2 * JUDGED_FRAME, len(SYMBOLS))
-        self.judged[JUDGED_FRAME, SYMBOLS.index(NOT_TEXT)] = 1
 
     def forward(self, strips: Tensor) -> tuple[Tensor, Tensor]:
         stem, *trunk, head = self.layers
         for layer in (stem, self.finer, *trunk):
             strips = layer(strips)
-        narrow, gather, framer = self.framing
-        scores, whole = head(self.last(strips))[:, :, 0].transpose(1, 2), gather(narrow(strips))
-        return scores - self.judge(whole)[:, 0] * self.judged, framer(whole)[:, :, 0, 0] / 4
+        return head(self.last(strips))[:, :, 0].transpose(1, 2), self.framing(strips)[:, :, 0, 0] / 4

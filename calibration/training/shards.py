@@ -8,12 +8,11 @@ import numpy as np
 
 from calibration.generator.library import load_library
 from calibration.training.board_examples import board_examples
-from calibration.training.clutter_examples import clutter_examples
 from calibration.training.examples import photo_examples, real_photo_examples, save_shard, sheet_examples
 from calibration.training.line_examples import request_examples
 
 SHARD_SIZE = 500
-SHARDS = {"sheets": 80, "unseen": 140, "photos": 30, "boards": 36, "requests": 40, "real": 1, "clutter": 10}
+SHARDS = {"sheets": 80, "unseen": 140, "photos": 30, "boards": 36, "requests": 40, "real": 1}
 """The sheet model never learns from the unseen sheets, so it doubts them as it would a user's."""
 _DRAWERS = {
     "photos": photo_examples,
@@ -21,7 +20,6 @@ _DRAWERS = {
     "boards": board_examples,
     "unseen": sheet_examples,
     "requests": request_examples,
-    "clutter": clutter_examples,
 }
 _library = cache(load_library)
 

@@ -86,15 +86,13 @@ def weigh_labels(evidence: Evidence, words: tuple[str, ...], mirrored: bool) -> 
     for writing, frames, by_way in zip(evidence.writings, readings, way_fits(readings, words + _NOTES), strict=True):
         trust = np.interp(legibility(frames).max(), (0, _LEGIBLE), (FITTED["dim_trust"], FITTED["trust"]))
         odds, is_text, clear = np.exp(trust * by_way), text_chance(frames).mean(1), clarity(frames).mean(1)
-        stray = 1 - is_text.max()
-        unreadable = (1 - stray) * np.interp(clear.max(), (0, 1), misread) + stray * FITTED["misplaced"]
-        fits = odds.sum(0)[: len(words)] + unreadable
+        fits = odds.sum(0)[: len(words)] + np.interp(clear.max(), (0, 1), misread)
         if frames.shape[1] > 1:  # only a writing in doubt was read in several crops, and is worth the time
             fits += _half_fits(frames, words, trust)
         cells = _cell_chances(writing, evidence)
         presence = min(1, writing.strength / 0.6) ** FITTED["peak_power"] * min(1, cells @ evidence.marks.word)
         notes = _NOTE_RATE * odds.sum(0)[len(words) :]
-        no_word = (_false_rate(presence) + FITTED["not_text"]) * (stray + FITTED["lifelike"]) + notes.sum()
+        no_word = _false_rate(presence) + FITTED["not_text"] * (1 - is_text.max()) + notes.sum()
         way = int((odds.mean(1) + is_text).argmax())
         text = words[int(fits.argmax())] if fits.max() > len(words) else free_text(frames[way, 0])
         rows.append(

@@ -8,7 +8,6 @@ import torch
 
 from calibration.generator.library import Library
 from calibration.training.board_examples import board_examples
-from calibration.training.clutter_examples import clutter_examples
 from calibration.training.examples import STRIP_SHAPE, add_strip, photo_examples, save_shard, sheet_examples
 from calibration.training.export import export
 from calibration.training.fit import fit
@@ -30,7 +29,6 @@ def cache(tmp_path_factory):
     for kind, draw in (("sheets", sheet_examples), ("photos", photo_examples), ("boards", board_examples)):
         save_shard(draw(rng, Library(), 10), folder / f"{kind}-000")
     save_shard(request_examples(rng, Library(), 1), folder / "requests-000")
-    save_shard(clutter_examples(rng, Library(), 1), folder / "clutter-000")
     shutil.copytree(folder / "sheets-000", folder / "unseen-000")
     return folder
 
