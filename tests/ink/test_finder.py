@@ -3,9 +3,10 @@ import numpy as np
 import pytest
 
 import scanner
+from scanner.ink import finder
 from scanner.ink.finder import _best_apart
 from scanner.squaretown import scan_board
-from tests.samples import ANSWERS, MAPS
+from tests.samples import ANSWERS, MAPS, side_by_side
 
 
 def ruled(cells, pitch, shade=40, margin=90):
@@ -45,3 +46,19 @@ def test_odd_pictures_hold_no_map_and_no_board(shape):
 def test_a_grid_that_is_seen_twice_is_reported_once():
     (grid,) = scanner.find_grids(MAPS["map-3"])
     assert _best_apart([grid, grid.scaled(1.0)]) == [grid]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_the_last_look_finds_a_map_that_the_first_ones_missed(count, monkeypatch):
+    """Alone, or in the room beside one that they found."""
+    photo, seen = side_by_side(*["map-3"] * count), finder._seen
+
+    def half_blind(grey, side, careful=False):
+        return seen(
+            grey if careful else np.where(np.arange(grey.shape[1]) < grey.shape[1] / count, 200, grey), side, careful
+        )
+
+    monkeypatch.setattr(finder, "_seen", half_blind)
+    grids = scanner.find_grids(photo)
+    assert len(grids) == count
+    assert min(np.abs(grid.corners - ANSWERS["map-3"]["corners"]).max() for grid in grids) < 25

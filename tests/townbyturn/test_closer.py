@@ -7,7 +7,7 @@ from scanner.ink.alphabet import spell
 from scanner.ink.flatten import flatten
 from scanner.ink.strips import TextBox
 from scanner.ink.writing import Writing, read_closely, read_writings
-from scanner.townbyturn.closer import look_closer, sweep
+from scanner.townbyturn.closer import look_closer, look_longer, sweep
 from scanner.townbyturn.labels import weigh_labels
 from scanner.townbyturn.marks import MARGIN, SCALE, Marks, survey
 from scanner.townbyturn.reading import _cells_to_sweep
@@ -85,6 +85,24 @@ def test_a_picture_is_searched_for_its_word_however_sure_the_models_are_of_none(
     judged = verdict(blind := replace(evidence, writings=others, marks=marks), Rulings())
     assert word not in dict(judged.town.landmarks)
     assert home in _cells_to_sweep(blind, judged)
+
+
+def test_a_labelled_picture_that_the_card_does_not_explain_is_searched(results):
+    reading = results["map-1"].reading
+    taken = {reading.verdict.pose.seen(cell) for _, cell in reading.verdict.town.landmarks}
+    spare = np.array([cell == min(set(CELLS) - taken) for cell in CELLS])
+    marks = reading.evidence.marks
+    marks = marks._replace(word=np.maximum(marks.word, spare), picture=np.maximum(marks.picture, spare))
+    assert _cells_to_sweep(reading.evidence, reading.verdict) == []
+    assert _cells_to_sweep(replace(reading.evidence, marks=marks), reading.verdict) == [CELLS[spare.argmax()]]
+
+
+def test_many_views_tell_which_cells_have_a_word_and_a_picture(read):
+    reading, sheet = read
+    blind = replace(reading.evidence, marks=Marks(*(np.full_like(part, 0.5) for part in reading.evidence.marks)))
+    marks = look_longer(sheet, blind, CELLS).marks
+    found = {cell for cell, chance in zip(CELLS, marks.word * marks.picture, strict=True) if chance > 0.5}
+    assert found == {reading.verdict.pose.seen(cell) for _, cell in reading.verdict.town.landmarks}
 
 
 def test_one_line_of_a_word_on_two_speaks_for_that_word(results):

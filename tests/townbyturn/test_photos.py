@@ -1,3 +1,5 @@
+import re
+import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -112,6 +114,16 @@ def test_a_blurred_or_tiny_photo_is_not_sure():
         assert scanner.score_photo(photo).status != "sure"
 
 
+@pytest.mark.parametrize(("contrast", "is_washed_out"), [(0.6, False), (0.2, True)])
+def test_a_photo_so_bright_that_roads_are_vanishing_is_not_sure_but_white_paper_is_no_fault(contrast, is_washed_out):
+    card = printed_deck()[2]
+    pale = 240 - contrast * (240.0 - drawn(card, perfect(card)))
+    result = scanner.score_photo((1.2 * pale).clip(0, 255).astype(np.uint8), card)
+    for one in (result, thaw(freeze(result), printed_deck(), lambda page: result.reading.photo)):
+        assert any("softer light" in question.text for question in one.questions) == is_washed_out
+    assert all(question.about != "photo" for question in result.fix("photo=ok").questions)
+
+
 def test_three_maps_give_three_records_in_reading_order():
     found = list(scanner.score_maps(side_by_side("map-3", "map-1", "map-2")))
     assert [(result.map, result.score) for result in found] == [(1, 1), (2, 3), (3, 2)]
@@ -136,6 +148,13 @@ def test_rulings_are_kept_beside_the_reading_and_outlast_a_turn(results):
     assert ruled.fix("turn=90").town.roads != ruled.town.roads
     assert ruled.fix("turn=90").fix("turn=0").town == ruled.town
     assert ruled.fix("cup=D4").checks.landmarks.reason == "'cup' is in D4, not B3"
+
+
+def test_a_result_that_was_stored_with_no_word_on_its_exposure_opens(results):
+    head, arrays = zlib.decompress(freeze(results["map-1"])).split(b"\n", 1)
+    early, count = re.subn(rb', ?"bleached": ?false', b"", head)
+    thawed = thaw(zlib.compress(early + b"\n" + arrays), printed_deck(), lambda page: open_page(MAPS["map-1"], page))
+    assert (count, thawed.status, thawed.town) == (1, "sure", results["map-1"].town)
 
 
 def test_a_stored_result_is_judged_as_a_fresh_one(results):
