@@ -38,6 +38,7 @@ WORD_VALUES = {
     "misread_clear": "odds that a clear reading is wholly wrong about the word",
     "misread_unclear": "the same for an unclear one",
     "unlabelled": "odds that a bare picture in a landmark's cell is that landmark without its word",
+    "copied": "odds that a landmark was drawn again in one given cell",
 }
 _PULL = 0.5  # nats against a value that moves by one step, which steadies those that few sheets bear on
 _PLAIN_ONE_IN = 8  # of the sheets whose words are plain, weighed for them all

@@ -15,9 +15,8 @@ from scanner.townbyturn.pose import POSES, Pose
 from scanner.townbyturn.rules import CELLS, Card, Cell, Deck, Landmark
 from scanner.townbyturn.surroundings import Margin, cross_odds, facing_odds
 
-# How one of the card's landmarks ends up: in its cell, nowhere, or copied to one given cell.
-_AT_HOME, _MISSING, _COPIED = 0.88, 0.03, 0.05 / 15
-_NEXT_DOOR, _FAR_OFF = 0.008, 0.0025  # or moved to one given cell
+# How one of the card's landmarks ends up: in its cell, nowhere, or moved to one given cell.
+_AT_HOME, _MISSING, _NEXT_DOOR, _FAR_OFF = 0.88, 0.03, 0.008, 0.0025
 _SWAPPED = 0.006  # two given landmarks are in each other's cells
 _REPEATED = 0.05  # a second find of a word in the same cell is part of the first
 _SHARED = 0.008  # two landmarks seldom share a cell
@@ -41,7 +40,7 @@ def _prior(home: Cell, cells: list[Cell], absent: float) -> float:
     if not cells:
         return absent
     first = _AT_HOME if home in cells else _NEXT_DOOR if any(map(home.touches, cells)) else _FAR_OFF
-    return first * _COPIED ** (len(cells) - 1)
+    return first * FITTED["copied"] ** (len(cells) - 1)
 
 
 def _swap_gain(placing: Placing, card: Card, mark: Landmark, cell: Cell) -> float:
