@@ -9,11 +9,12 @@ from scanner.townbyturn.views import close_crop, halved
 
 _WHITE, _LEAST_WHITE = 254, 0.12  # a grey level, and the share of the map that reaches it
 _PALE = 235  # a road this light is about to vanish
-_ACROSS, _ALONG = slice(22, 58), np.r_[50:58, 70:78]  # of a link's crop: where a road runs, clear of the grid's line
+_INKED = 0.15  # of its length, at least, even if it is dotted
+_ACROSS, _ALONG = slice(19, 61), np.r_[50:58, 70:78]  # of a link's crop: where a road runs, clear of the grid's line
 
 
 def _road_level(crop: Pixels) -> float:
-    return float(np.median(crop[_ACROSS, _ALONG].min(0)))
+    return float(np.quantile(crop[_ACROSS, _ALONG].min(0), _INKED))
 
 
 def is_bleached(sheet: FlatSheet, marks: Marks) -> bool:
