@@ -42,12 +42,18 @@ def _views(sheet: FlatSheet, places: Floats) -> tuple[Floats, list[Floats]]:
     return (lying[0] + upright[0]) / 2, [one + transposed_maps(mirrored_maps(other)) for one, other in pairs]
 
 
+def _rescored(marks: Marks, which: list[int], scores: Floats) -> Marks:
+    """`scores` has the models' eight for each of the cells at `which` in `CELLS`."""
+    chances = np.array(marks[2:])
+    chances[:, which] = sigmoid(scores.T[3:])
+    return Marks(*marks[:2], *chances)
+
+
 def look_closer(sheet: FlatSheet, seen: Survey, evidence: Evidence, cells: frozenset[Cell]) -> Evidence:
     """`cells` are named as they lie in the photo."""
     which = sorted(map(CELLS.index, cells))
     scores, views = _views(sheet, places := CELL_PLACES[which])
-    chances = np.array(evidence.marks[2:])
-    chances[:, which] = sigmoid(_FIRST_SHARE * seen.lattice[:, *places.T] + _CLOSE_SHARE * scores.T)[3:]
+    marks = _rescored(evidence.marks, which, _FIRST_SHARE * seen.lattice[:, *places.T].T + _CLOSE_SHARE * scores)
     maps, weights = _FIRST_WEIGHT * seen.maps, np.full(seen.maps.shape[1:], _FIRST_WEIGHT)
     for (top, left), view in zip(((places + 1) * MAP_SCALE // 2 - 5).tolist(), views, strict=True):
         maps[:, top : top + 10, left : left + 10] += view
@@ -58,16 +64,14 @@ def look_closer(sheet: FlatSheet, seen: Survey, evidence: Evidence, cells: froze
     rivals = [*found, *(writing for writing in evidence.writings if _is_near(writing.box, cells))]
     kept = [writing for writing in evidence.writings if not _is_near(writing.box, cells)]
     writings = (*kept, *read_closely(sheet, most_legible(rivals)))
-    return replace(evidence, marks=Marks(*evidence.marks[:2], *chances), writings=writings)
+    return replace(evidence, marks=marks, writings=writings)
 
 
 def look_longer(sheet: FlatSheet, evidence: Evidence, cells: Iterable[Cell]) -> Evidence:
     """What is in `cells`, by the mean of many views."""
     which, half = [CELLS.index(cell) for cell in cells], halved(sheet)
     scores = np.mean([run_view("cell", half, CELL_PLACES[which], view)[0] for view in _MANY_VIEWS], axis=0)
-    chances = np.array(evidence.marks[2:])
-    chances[:, which] = sigmoid(_CLOSE_SHARE * scores.T[3:])
-    return replace(evidence, marks=Marks(*evidence.marks[:2], *chances))
+    return replace(evidence, marks=_rescored(evidence.marks, which, _CLOSE_SHARE * scores))
 
 
 def _swept(sheet: FlatSheet, cell: Cell) -> tuple[Writing, ...]:
