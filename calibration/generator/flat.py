@@ -52,5 +52,5 @@ def render_flat(rng: Rng, library: Library, drawing: Drawing, scale: int, shift:
         covered = obstacle(rng, tip, (2 - tip) + rng.normal(0, 0.7, 2))
         cover(rng, scene, mapping(covered))
     scene *= lighting(rng, shape, scale, drawing.tags)[..., None]
-    grey = expose(rng, scene, scale * log_uniform(rng, 0.003, 0.012 if chance(rng, 0.9) else 0.018), drawing.tags)
+    grey = expose(rng, scene, scale * log_uniform(rng, 0.002, 0.011 if chance(rng, 0.9) else 0.018), drawing.tags)
     return FlatRendering(recompress(grey, pick(rng, (40, 60, 75, 90))) if chance(rng, 0.5) else grey, mapping, covered)

@@ -45,7 +45,7 @@ def _covered_share(outline: Points | None, centre: Points, reach: Points) -> flo
     )
 
 
-def _lattice_truth(plan: Plan, drawing: Drawing, covered: Points | None) -> Floats:
+def lattice_truth(plan: Plan, drawing: Drawing, covered: Points | None) -> Floats:
     """8×9×9 on the half-cell lattice: blank, road, cancelled, hidden, picture, X, struck out, word."""
     truth = np.zeros((8, 9, 9), np.float16)
     for link in LINKS:
@@ -69,7 +69,7 @@ def _lattice_truth(plan: Plan, drawing: Drawing, covered: Points | None) -> Floa
     return truth
 
 
-def _text_truth(boxes: list[TextBox], shift: Points) -> Floats:
+def text_truth(boxes: list[TextBox], shift: Points) -> Floats:
     """7×40×40: heat, then the nearest box as offset (2), log size (2) and doubled angle (2)."""
     truth = np.zeros((7, _MAP_SIDE, _MAP_SIDE), np.float32)
     at = (np.arange(_MAP_SIDE) + 0.5) / 8 - MARGIN
@@ -91,7 +91,7 @@ def _text_truth(boxes: list[TextBox], shift: Points) -> Floats:
     return truth.astype(np.float16)
 
 
-def _ink_truth(drawing: Drawing, flat: FlatRendering) -> Pixels:
+def ink_truth(drawing: Drawing, flat: FlatRendering) -> Pixels:
     """5×40×40: where each kind of ink lies. Only training asks for it: it teaches the early layers quickly."""
     masks = np.zeros((len(INK_ROLES), _MAP_SIDE, _MAP_SIDE), np.uint8)
     for mark in drawing.marks:
@@ -99,11 +99,19 @@ def _ink_truth(drawing: Drawing, flat: FlatRendering) -> Pixels:
             trace(
                 masks[mark.role.value],
                 mark,
-                lambda points: (flat.mapping(points) + 0.5) * 8 / _DRAWN_SCALE - 0.5,
+                lambda points: (flat.mapping(points) + 0.5) * _MAP_SIDE / len(flat.grey) - 0.5,
                 1,
                 (255,),
             )
     return masks
+
+
+def visible_texts(drawing: Drawing, flat: FlatRendering) -> list[tuple[str, TextBox]]:
+    return [
+        (text, box)
+        for text, box in drawing.texts
+        if _covered_share(flat.covered, np.array(box[:2]), box.axes() * [[box.length / 2], [0.02]]) < 0.3
+    ]
 
 
 def retoned(rng: Rng, grey: Pixels) -> Pixels:
@@ -132,15 +140,11 @@ def sheet_examples(rng: Rng, library: Library, count: int) -> Examples:
         drawing = draw_town(rng, library, plan, BUSY)
         shift = np.array(pick(rng, ((0, 1), (0, -1), (0, 1), (1, 0))) if chance(rng, 0.1) else (0, 0))
         flat = render_flat(rng, library, drawing, _DRAWN_SCALE, shift)
-        visible = [
-            (text, box)
-            for text, box in drawing.texts
-            if _covered_share(flat.covered, np.array(box[:2]), box.axes() * [[box.length / 2], [0.02]]) < 0.3
-        ]
+        visible = visible_texts(drawing, flat)
         examples["sheet"].append(cv2.resize(flat.grey, (_SHEET_SIDE, _SHEET_SIDE), interpolation=cv2.INTER_AREA))
-        examples["lattice"].append(_lattice_truth(plan, drawing, flat.covered) * (not shift.any()))
-        examples["text"].append(_text_truth([box for _, box in visible], shift))
-        examples["ink"].append(_ink_truth(drawing, flat))
+        examples["lattice"].append(lattice_truth(plan, drawing, flat.covered) * (not shift.any()))
+        examples["text"].append(text_truth([box for _, box in visible], shift))
+        examples["ink"].append(ink_truth(drawing, flat))
         pictures = [np.mean(bounds(mark.strokes), axis=0) for mark in drawing.marks if mark.role is Role.PICTURE]
         if pictures and chance(rng, 0.2):
             visible.append(

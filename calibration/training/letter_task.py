@@ -43,7 +43,7 @@ def letter_sampler(line_share: float, cache: Path) -> Sampler:
     """`line_share` of the examples are lines from boards, and the rest are from maps."""
     words, lines = (
         Shards([shard for kind in kinds for shard in cache.glob(f"{kind}-*")], "strip", "window", "label")
-        for kinds in (("sheets", "unseen"), ("boards", "requests"))
+        for kinds in (("sheets",), ("boards", "requests"))
     )
 
     def sample(rng: Rng) -> list[Floats]:

@@ -58,27 +58,28 @@ class SheetNet(nn.Module):
 class CloseNet(nn.Module):
     """A second opinion on one link or cell, from a finer look: see `scanner.townbyturn.marks`.
 
-    Unless `mapped`, only training asks for its maps.
+    `places` is the size of a crop in sixteens of its input's pixels. Unless `mapped`, only training asks for its maps.
     """
 
-    def __init__(self, mapped: bool) -> None:
+    def __init__(self, widths: tuple[int, int], places: tuple[int, int], mapped: bool) -> None:
         super().__init__()
-        self.mapped = mapped
+        self.mapped, (stem, fine) = mapped, widths
         self.layers = nn.Sequential(
-            Conv(2, 16, (4, 4), (2, 2)),
-            stage(16, 40, 3),
-            stage(40, 64, 4),
+            Conv(6, stem, (4, 4), (2, 2)),
+            stage(stem, fine, 3),
+            stage(fine, 64, 4),
             stage(64, 96, 3),
             Conv(96, 24, (1, 1)),
-            Conv(24, 96, (5, 8), (5, 8)),
+            Conv(24, 96, places, places),
             Head(96, 8),
         )
+        self.finer = Conv(stem, stem, residual=True)
         self.rise, self.maps = Rise(96, 64), Head(64, 12)
         nn.init.constant_(self.maps.bias[:1], -3)
 
     def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
         half, quarter, eighth, sixteenth, narrow, gather, head = self.layers
-        fine = eighth(quarter(half(crops)))
+        fine = eighth(quarter(self.finer(half(crops))))
         coarse = sixteenth(fine)
         scores = head(gather(narrow(coarse)))[:, :, 0, 0]
         return (scores, self.maps(self.rise(coarse, fine))) if self.mapped or self.training else (scores,)

@@ -8,17 +8,17 @@ import numpy as np
 
 from calibration.generator.library import load_library
 from calibration.training.board_examples import board_examples
+from calibration.training.close_examples import close_examples
 from calibration.training.examples import photo_examples, real_photo_examples, save_shard, sheet_examples
 from calibration.training.line_examples import request_examples
 
 SHARD_SIZE = 500
-SHARDS = {"sheets": 80, "unseen": 140, "photos": 30, "boards": 36, "requests": 40, "real": 1}
-"""The sheet model never learns from the unseen sheets, so it doubts them as it would a user's."""
+SHARDS = {"sheets": 120, "close": 160, "photos": 30, "boards": 36, "requests": 40, "real": 1}
 _DRAWERS = {
     "photos": photo_examples,
     "sheets": sheet_examples,
     "boards": board_examples,
-    "unseen": sheet_examples,
+    "close": close_examples,
     "requests": request_examples,
 }
 _library = cache(load_library)

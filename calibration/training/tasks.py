@@ -71,7 +71,8 @@ def _crossing_losses(scores: Tensor, truth: Tensor) -> Losses:
     return {"heat": 30 * _bce(scores[:, :1], heat), "edges": 10 * (kinds * heat).mean()}
 
 
-_PAGE, _CROPS, _STRIPS = (1, 3, 640, 480), (2, 2, 80, 128), (2, 1, STRIP_HEIGHT, STRIP_WIDTH)
+_PAGE, _STRIPS = (1, 3, 640, 480), (2, 1, STRIP_HEIGHT, STRIP_WIDTH)
+_LINKS, _CELLS = (2, 6, 80, 128), (2, 6, 80, 80)
 TASKS = {
     "board": Task(partial(MapNet, 3, 6, depths=(2, 3, 5)), partial(board_sampler, 0), board_losses, 12, 21_000, _PAGE),
     "track": Task(
@@ -79,8 +80,12 @@ TASKS = {
     ),
     "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 12_000, (1, 1, 352, 448)),
     "sheet": Task(SheetNet, sheet_sampler, sheet_losses, 12, 20_000, (1, 2, 320, 320)),
-    "link": Task(partial(CloseNet, False), partial(close_sampler, "link"), link_losses, 48, 12_000, _CROPS),
-    "cell": Task(partial(CloseNet, True), partial(close_sampler, "cell"), cell_losses, 48, 12_500, _CROPS),
+    "link": Task(
+        partial(CloseNet, (24, 40), (5, 8), False), partial(close_sampler, "link"), link_losses, 48, 12_000, _LINKS
+    ),
+    "cell": Task(
+        partial(CloseNet, (32, 48), (5, 5), True), partial(close_sampler, "cell"), cell_losses, 48, 13_000, _CELLS
+    ),
     "letters": Task(LetterNet, partial(letter_sampler, 0.3), letter_losses, 64, 31_000, _STRIPS),
     "lines": Task(
         partial(LetterNet, (56, 96, 160), 1), partial(letter_sampler, 0.92), line_losses, 64, 19_500, _STRIPS

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from scanner.arrays import Floats, Pixels, Points
-from scanner.ink.contrast import ink_and_shade
+from scanner.ink.contrast import bare_paper, ink_and_shade
 from scanner.ink.flatten import shrunk
 from scanner.ink.models import SYMMETRIES, run_turned, sigmoid
 from scanner.intake.page import Page
@@ -67,7 +67,7 @@ class Track(NamedTuple):
 
 def board_input(grey: Pixels) -> Floats:
     """3×H×W: ink, shade, and the shade against its surroundings, enlarged until the palest tint shows."""
-    ink, shade = ink_and_shade(grey, 11)
+    ink, shade = ink_and_shade(grey, bare_paper(grey, 11))
     light = 200 * cv2.blur(shade, (5, 5)) + 110  # about 110 on the mean paper, and 10 on black
     usual = cv2.medianBlur(cv2.convertScaleAbs(light[4::8, 4::8]), _AROUND // 8)
     around = cv2.resize(cv2.blur(usual.astype(np.float32), (3, 3)), grey.shape[::-1])

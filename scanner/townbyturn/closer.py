@@ -15,11 +15,11 @@ from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.marks import CELL_PLACES, Marks, Survey
 from scanner.townbyturn.rules import CELLS, Cell
 from scanner.townbyturn.text_maps import MAP_SCALE, find_texts, mirrored_maps, transposed_maps
-from scanner.townbyturn.views import VIEWS, View, halved, run_view
+from scanner.townbyturn.views import VIEWS, View, run_view
 
 _FIRST_SHARE, _CLOSE_SHARE = 0.1, 1.2  # of each model's scores for what is in a cell
 _FIRST_WEIGHT = 0.5  # of the sheet model's maps, against 1 for each of the cell model's views
-_MANY_VIEWS = tuple(view._replace(upright=at % 3 == 1) for at, view in enumerate(VIEWS[:8]))
+_MANY_VIEWS = tuple(view._replace(transposed=at >= 4) for at, view in enumerate(VIEWS[:8]))
 _SWEEP = tuple(
     (0.5 + down * upright, 0.5 + down * (1 - upright), 0.62, 0.2, upright * math.pi / 2)
     for upright in (0, 1)
@@ -35,10 +35,9 @@ def _is_near(box: TextBox, cells: Iterable[Cell]) -> bool:
 
 
 def _views(sheet: FlatSheet, places: Floats) -> tuple[Floats, list[Floats]]:
-    """For each cell, from a view lying and one upright: the mean scores, and the sum of 10×10 places of maps."""
-    half = halved(sheet)
-    lying, upright = (run_view("cell", half, places, view) for view in (View(), View(-1, upright=True)))
-    pairs = zip(lying[1][..., 3:-3], upright[1][..., 3:-3], strict=True)
+    """For each cell, from two views a quarter turn apart: the mean scores, and the sum of 10×10 places of maps."""
+    lying, upright = (run_view("cell", sheet, places, view) for view in (View(), View(-1, transposed=True)))
+    pairs = zip(lying[1], upright[1], strict=True)
     return (lying[0] + upright[0]) / 2, [one + transposed_maps(mirrored_maps(other)) for one, other in pairs]
 
 
@@ -69,8 +68,8 @@ def look_closer(sheet: FlatSheet, seen: Survey, evidence: Evidence, cells: froze
 
 def look_longer(sheet: FlatSheet, evidence: Evidence, cells: Iterable[Cell]) -> Evidence:
     """What is in `cells`, by the mean of many views."""
-    which, half = [CELLS.index(cell) for cell in cells], halved(sheet)
-    scores = np.mean([run_view("cell", half, CELL_PLACES[which], view)[0] for view in _MANY_VIEWS], axis=0)
+    which = [CELLS.index(cell) for cell in cells]
+    scores = np.mean([run_view("cell", sheet, CELL_PLACES[which], view)[0] for view in _MANY_VIEWS], axis=0)
     return replace(evidence, marks=_rescored(evidence.marks, which, _CLOSE_SHARE * scores))
 
 

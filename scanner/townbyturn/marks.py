@@ -58,13 +58,13 @@ def _hidden(first: Floats, second: Floats) -> Floats:
 def link_scores(sheet: FlatSheet, seen: Survey) -> tuple[Floats, Floats]:
     """24×4 each (blank, road, cancelled; hidden): the sheet model's, and the link model's or NaN if not asked."""
     first = seen.lattice[:4, *LINK_PLACES.T].T.astype(float)
-    second, half = np.full_like(first, np.nan), halved(sheet)
+    second = np.full_like(first, np.nan)
     roles, asked, done = roles_of_links(seen, first, second), np.ones(len(LINKS), bool), 0
     for views, clear in _LOOKS:
         asked &= 1 - link_chances(first, second, roles).max(1) + sigmoid(-np.abs(_hidden(first, second))) > clear
         if not asked.any():
             break
-        more = sum(run_view("link", half, LINK_PLACES[asked], view)[0][:, :4] for view in VIEWS[done:views])
+        more = sum(run_view("link", sheet, LINK_PLACES[asked], view)[0][:, :4] for view in VIEWS[done:views])
         second[asked], done = (done * np.nan_to_num(second[asked]) + more) / views, views
     return first, second
 

@@ -1,4 +1,3 @@
-import shutil
 from collections import defaultdict
 
 import numpy as np
@@ -8,6 +7,7 @@ import torch
 
 from calibration.generator.library import Library
 from calibration.training.board_examples import board_examples
+from calibration.training.close_examples import _rates, close_examples
 from calibration.training.examples import STRIP_SHAPE, add_strip, photo_examples, save_shard, sheet_examples
 from calibration.training.export import export
 from calibration.training.fit import fit
@@ -29,7 +29,7 @@ def cache(tmp_path_factory):
     for kind, draw in (("sheets", sheet_examples), ("photos", photo_examples), ("boards", board_examples)):
         save_shard(draw(rng, Library(), 10), folder / f"{kind}-000")
     save_shard(request_examples(rng, Library(), 1), folder / "requests-000")
-    shutil.copytree(folder / "sheets-000", folder / "unseen-000")
+    save_shard(close_examples(rng, Library(), 10), folder / "close-000")
     return folder
 
 
@@ -63,6 +63,18 @@ def test_a_warm_start_of_a_wider_and_deeper_net_changes_no_answer(cache):
     for one in (net, same := LetterNet()):
         warm_start(one, MODELS / "letters.onnx", strips)
     assert torch.allclose(net.eval()(strips)[0], same.eval()(strips)[0], atol=0.01)
+
+
+@pytest.mark.parametrize(("name", "places"), [("link", 24), ("cell", 16)])
+def test_a_misread_place_is_shown_more_often_but_counts_no_more(name, places, monkeypatch):
+    scores = np.linspace(1, 16, places)[:, None] * [1, -1, -1, -1, 1, -1, -1, 1]
+    monkeypatch.setattr("calibration.training.close_examples.run_view", lambda *call: [scores[: len(call[2])]])
+    (right_rate, right_weight), (wrong_rate, wrong_weight) = (
+        _rates(name, None, scores, truth) for truth in (scores > 0, scores < 0)
+    )
+    assert np.allclose(right_rate * right_weight, wrong_rate * wrong_weight)
+    assert wrong_rate[-1] > 3 * right_rate[-1]
+    assert right_rate[0] > 100 * right_rate[-1]
 
 
 @pytest.mark.parametrize(("read", "is_marked"), [("2 tools", False), ("2 fools", False), ("3 tools", True)])
