@@ -28,6 +28,7 @@ _BORDER_SPREAD = 0.04  # cells: how far over a border a word's middle may be and
 _BROKEN_FROM = 7  # letters, from which a word may take two lines
 _HALF_RATE = 0.005  # of such words: that one given half is all that is found
 _FAINT_COVER = 20  # so that a cell with any sign of being hidden counts as partly covered
+_FAINTEST_WORD = 0.01  # the least chance of a word in a cell at which one that was not framed is allowed for
 _CENTRES, _TOUCHES = np.array(CELLS) + 0.5, np.array([[cell in link for link in LINKS] for cell in CELLS])
 
 
@@ -109,7 +110,7 @@ def weigh_labels(evidence: Evidence, words: tuple[str, ...], mirrored: bool) -> 
     # A word that the model sensed in a cell but could not frame, or that may be under a thumb, could say anything.
     covered = _partly_covered(evidence.marks)
     unread = np.maximum(evidence.marks.word, 0.3 * covered) * (claimed < _CLAIMED)
-    for index in np.flatnonzero(unread > 0.02):
+    for index in np.flatnonzero(unread > _FAINTEST_WORD):
         no_word = _false_rate(unread[index]) * (1 if covered[index] > 0.5 else FITTED["unframed"])
         rows.append((np.ones(len(words)), 1, no_word, np.eye(len(CELLS))[index], "", np.zeros(2)))
     columns = list(zip(*rows, strict=True)) or [()] * 6

@@ -76,15 +76,26 @@ def test_a_word_may_lie_under_a_pencil_that_hides_only_the_way_into_its_cell(res
     assert unread_cells(results["map-1"].reading.evidence, "lamp", link_hidden=hidden) == {"C4", "D4"}
 
 
-def test_a_picture_is_searched_for_its_word_however_sure_the_models_are_of_none(results):
-    reading = results["map-1"].reading
+def without_a_word(reading, chance):
+    """A landmark's word and cell, and the evidence had only its picture been found and a word had `chance` there."""
     word, cell = reading.verdict.town.landmarks[0]
     home, evidence = reading.verdict.pose.seen(cell), reading.evidence
     others = tuple(w for w in evidence.writings if max(abs(np.subtract(w.box[:2], home) - 0.5)) > 0.6)
-    marks = evidence.marks._replace(word=evidence.marks.word * [other != home for other in CELLS])
-    judged = verdict(blind := replace(evidence, writings=others, marks=marks), Rulings())
+    marks = evidence.marks._replace(word=np.where([other == home for other in CELLS], chance, evidence.marks.word))
+    return word, home, replace(evidence, writings=others, marks=marks)
+
+
+def test_a_picture_is_searched_for_its_word_however_sure_the_models_are_of_none(results):
+    word, home, blind = without_a_word(results["map-1"].reading, 0)
+    judged = verdict(blind, Rulings())
     assert word not in dict(judged.town.landmarks)
     assert home in _cells_to_sweep(blind, judged)
+
+
+@pytest.mark.parametrize(("chance", "is_asked"), [(0.0005, False), (0.015, True)])
+def test_a_faint_sign_of_a_word_in_a_landmarks_picture_is_asked_about(results, chance, is_asked):
+    word, _, blind = without_a_word(results["map-1"].reading, chance)
+    assert any(word in question.text for question in verdict(blind, Rulings()).questions) == is_asked
 
 
 def test_a_labelled_picture_that_the_card_does_not_explain_is_searched(results):
