@@ -34,7 +34,7 @@ def _convolutions(model: Path) -> dict[str, tuple[Tensor, Tensor]]:
 
 @torch.no_grad()
 def warm_start(net: nn.Module, model: Path, examples: Tensor) -> None:
-    """Residual layers and channels that `model` lacks start with no effect, and other new layers at random."""
+    """Residual layers and channels that `model` lacks start with no effect, and other new or reshaped ones at random."""
     shipped, hooks = _convolutions(model), []
 
     def unfold(old: int, norm: Any, inputs: tuple[Tensor]) -> None:
@@ -44,7 +44,7 @@ def warm_start(net: nn.Module, model: Path, examples: Tensor) -> None:
         norm.weight[old:] = norm.weight[:old].median()
 
     for path, layer in net.named_modules():
-        if isinstance(layer, Conv) and path in shipped:
+        if isinstance(layer, Conv) and path in shipped and shipped[path][0].shape[2:] == layer.kernel:
             kernels, bias = shipped[path]
             added = layer.matrix.shape[1] // kernels[0, 0].numel() - kernels.shape[1]
             rows = nn.functional.pad(kernels.permute(0, 2, 3, 1), (0, added)).flatten(1)

@@ -65,6 +65,14 @@ def test_a_warm_start_of_a_wider_and_deeper_net_changes_no_answer(cache):
     assert torch.allclose(net.eval()(strips)[0], same.eval()(strips)[0], atol=0.01)
 
 
+def test_a_warm_start_leaves_out_only_a_layer_whose_kernel_has_changed():
+    net = TASKS["cell"].net()
+    before = [layer.matrix.clone() for layer in (net.layers[0], net.layers[-2])]
+    warm_start(net, MODELS / "link.onnx", torch.rand(TASKS["cell"].input_shape))
+    assert not torch.equal(before[0], net.layers[0].matrix)
+    assert torch.equal(before[1], net.layers[-2].matrix)
+
+
 @pytest.mark.parametrize(("name", "places"), [("link", 24), ("cell", 16)])
 def test_a_misread_place_is_shown_more_often_but_counts_no_more(name, places, monkeypatch):
     scores = np.linspace(1, 16, places)[:, None] * [1, -1, -1, -1, 1, -1, -1, 1]
