@@ -20,7 +20,7 @@ from scanner.townbyturn.rulings import Rulings
 from scanner.townbyturn.verdict import Verdict, verdict
 
 _WIDE_MARGIN = 1.5  # cells; notes lie within this of the grid
-_FIRST_LOOK = 0.65  # photo pixels a flat pixel that spare a second decoding; links need only 0.5
+_FIRST_LOOK = 0.65  # photo pixels a flat pixel that spare a second decoding; more gains little
 _SPILL = 0.1  # cells by which the middle of a cell's word may lie outside the grid
 _FAIR = 0.1  # the doubt above which a closer look is worth decoding the photo again
 _OCCUPIED = 0.2  # the chance of a word or a picture from which a cell may hold a landmark
