@@ -34,7 +34,7 @@ def _convolutions(model: Path) -> dict[str, tuple[Tensor, Tensor]]:
 
 @torch.no_grad()
 def warm_start(net: nn.Module, model: Path, examples: Tensor) -> None:
-    """Residual layers and channels that `model` lacks start with no effect, and other new or reshaped ones at random."""
+    """New residual layers and channels start with no effect, and other new or reshaped layers at random."""
     shipped, hooks = _convolutions(model), []
 
     def unfold(old: int, norm: Any, inputs: tuple[Tensor]) -> None:
