@@ -77,7 +77,7 @@ def evaluate(answers: list[Path]) -> None:
 
 
 @app.command()
-def calibrate(answers: Path) -> None:
+def calibrate(answers: list[Path]) -> None:
     """Fit the models' certainty on held-out sheets, and save it beside them."""
     from calibration.fitting import calibrate
 

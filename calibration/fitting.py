@@ -2,48 +2,65 @@
 
 import json
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from itertools import chain, product
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from calibration.evaluation import evaluate
-from scanner.arrays import Points
-from scanner.ink.flatten import flatten
+from scanner.archive.measure import read_answers
+from scanner.archive.rows import Record
+from scanner.arrays import Floats, Points
 from scanner.ink.grid import Grid
 from scanner.ink.models import FITTED
 from scanner.package import MODELS
-from scanner.townbyturn.identify import Identifier
-from scanner.townbyturn.marks import MARGIN, SCALE, link_chances, link_scores, roles_of_links, survey
-from scanner.townbyturn.network import ROLES
+from scanner.townbyturn.evidence import Evidence
+from scanner.townbyturn.identify import Identifier, Placing
+from scanner.townbyturn.marks import link_chances, link_scores, settings_of_links, survey
+from scanner.townbyturn.network import TIPS
+from scanner.townbyturn.photos import score_source
+from scanner.townbyturn.pose import Pose
+from scanner.townbyturn.reading import first_look
 from scanner.townbyturn.result import Reading
-from scanner.townbyturn.rules import LINKS, Cell, Landmark, find_card, printed_deck
+from scanner.townbyturn.rules import LINKS, Card, Cell, Landmark, find_card, printed_deck
 
 LINK_VALUES = {
     "sheet_alone": "the weight of the sheet model's scores, on a link that it alone has read",
     "sheet_share": "their weight on a link that had a second look",
     "close_share": "the weight of the link model's scores there",
     "cancelled_bias": "log odds for a cancelled link, as real maps have more or fewer than training's",
-    **{f"{role}_bias": f"the same for a {role} road: see `scanner.townbyturn.network`" for role in ROLES},
+    **{f"{tip}_bias": f"the same for a road, by `{tip}` in `scanner.townbyturn.network`" for tip in TIPS},
 }
 WORD_VALUES = {
     "trust": "the weight of the letter reader's log odds",
     "dim_trust": "the same where no letter can be made out",
     "false_word": "how often a mark is taken for writing",
     "presence_power": "the weight of the sheet model's odds that a cell has a word",
+    "alone_power": "the weight of their odds that it has no picture",
     "peak_power": "the weight of how strongly a line of writing stood out",
     "unframed": "how much likelier it is no word, if no line of writing was found in the cell",
     "not_text": "the weight of the letter reader's own view that a strip is no writing",
     "misread_clear": "odds that a clear reading is wholly wrong about the word",
     "misread_unclear": "the same for an unclear one",
     "unlabelled": "odds that a bare picture in a landmark's cell is that landmark without its word",
+    "decoration_power": "how much other wordless pictures speak against a landmark that is out of place",
     "copied": "odds that a landmark was drawn again in one given cell",
 }
 _PULL = 0.5  # nats against a value that moves by one step, which steadies those that few sheets bear on
-_PLAIN_ONE_IN = 8  # of the sheets whose words are plain, weighed for them all
+_PLAIN, _PLAIN_ONE_IN = 0.02, 24  # nats under which a sheet's words are plain; one such is weighed for so many
 
-Sheet: TypeAlias = tuple[dict[str, Any], Reading]
+
+class Sheet(NamedTuple):
+    evidence: Evidence
+    card: Card
+    pose: Pose
+    landmarks: Placing
+    links: tuple[Floats, ...]
+    """The three arguments of `link_chances`, and the links' true states."""
 
 
 def _descend(names: list[str], loss: Callable[[], float], steps: tuple[float, ...]) -> str:
@@ -70,33 +87,21 @@ def _descend(names: list[str], loss: Callable[[], float], steps: tuple[float, ..
 
 
 def _link_loss(sheets: list[Sheet]) -> Callable[[], float]:
-    scores, roles, truths = [], list[str](), []
-    for answer, reading in sheets:
-        flat = flatten(reading.photo.copy(), reading.evidence.grid, SCALE, MARGIN)
-        scores.append(link_scores(flat, surveyed := survey(flat)))
-        roles += roles_of_links(surveyed, *scores[-1])
-        states = {name: state for state, field in ((1, "roads"), (2, "cancelled")) for name in answer[field]}
-        seen = {reading.verdict.pose.seen_link(link): states.get(str(link), 0) for link in LINKS}
-        truths += [seen[link] for link in LINKS]
-    first, second = np.concatenate(scores, axis=1)
+    first, second, settings, truths = map(np.concatenate, zip(*(sheet.links for sheet in sheets), strict=True))
     shown = first[:, 3] < 0
-    return lambda: (
-        -float(np.log(link_chances(first, second, roles)[np.arange(len(truths)), truths] + 1e-6)[shown].sum())
-    )
+    first, second, settings, truths = first[shown], second[shown], settings[shown], truths[shown, None]
+    return lambda: -float(np.log(np.take_along_axis(link_chances(first, second, settings), truths, 1) + 1e-6).sum())
 
 
 def _word_surprise(sheet: Sheet) -> float:
-    (answer, reading), deck = sheet, printed_deck()
-    card = find_card(answer["card"], deck)
-    (found,) = Identifier(reading.evidence, deck).hypotheses(card, [reading.verdict.pose])
-    truth = frozenset(Landmark(mark["word"], Cell.parse(mark["cell"])) for mark in answer["landmarks"])
-    return -math.log(found.placings.get(truth, 0) + 1e-4)
+    (found,) = Identifier(sheet.evidence, printed_deck()).hypotheses(sheet.card, [sheet.pose])
+    return -math.log(found.placings.get(sheet.landmarks, 0) + 1e-4)
 
 
 def _word_loss(sheets: list[Sheet]) -> Callable[[], float]:
     surprises = list(map(_word_surprise, sheets))
-    hard = [sheet for sheet, surprise in zip(sheets, surprises, strict=True) if surprise > 0.01]
-    plain = [sheet for sheet, surprise in zip(sheets, surprises, strict=True) if surprise <= 0.01][::_PLAIN_ONE_IN]
+    hard = [sheet for sheet, surprise in zip(sheets, surprises, strict=True) if surprise > _PLAIN]
+    plain = [sheet for sheet, surprise in zip(sheets, surprises, strict=True) if surprise <= _PLAIN][::_PLAIN_ONE_IN]
     return lambda: sum(map(_word_surprise, hard)) + _PLAIN_ONE_IN * sum(map(_word_surprise, plain))
 
 
@@ -105,22 +110,41 @@ def is_found(grid: Grid, corners: Points) -> bool:
     return bool(np.linalg.norm(grid.corners[:, None] - corners, axis=2).min(0).max() < 0.5 * grid.cell_pixels)
 
 
-def fit_values(sheets: list[Sheet]) -> Iterator[str]:
-    """Only sheets whose grid and card were found are of use."""
-    sheets = [
-        (answer, reading)
-        for answer, reading in sheets
-        if is_found(reading.grid, np.array(answer["corners"]))
-        and reading.verdict.card == find_card(answer["card"], printed_deck())
+def _sheet(answer: Record, reading: Reading) -> Sheet:
+    flat, pose = first_look(reading.photo, reading.grid), reading.verdict.pose
+    scores = link_scores(flat, seen := survey(flat))
+    states = {name: state for state, field in ((1, "roads"), (2, "cancelled")) for name in answer[field]}
+    truths = {pose.seen_link(link): states.get(str(link), 0) for link in LINKS}
+    return Sheet(
+        reading.evidence,
+        find_card(answer["card_text"], printed_deck()),
+        pose,
+        frozenset(Landmark(mark["word"], Cell.parse(mark["cell"])) for mark in answer["landmarks"]),
+        (*scores, settings_of_links(seen, *scores), np.array([truths[link] for link in LINKS])),
+    )
+
+
+def read_sheets(answers: list[Record]) -> list[Sheet]:
+    """For the answers of one photo. Only maps whose grid and card were found are of use."""
+    readings = [result.reading for result in score_source(answers[0]["file"], None, printed_deck()) if result.reading]
+    return [
+        _sheet(answer, reading)
+        for answer, reading in product(answers, readings)
+        if is_found(reading.grid, np.array(answer["corners"])) and str(reading.verdict.card) == answer["card_text"]
     ]
-    yield f"links: {_descend(list(LINK_VALUES), _link_loss(sheets), (0.4, 0.2, 0.1, 0.05, 0.05, 0.02))}"
-    yield f"words: {_descend(list(WORD_VALUES), _word_loss(sheets), (0.8, 0.4))}"
+
+
+def fit_values(sheets: list[Sheet]) -> Iterator[str]:
+    yield f"links: {_descend(list(LINK_VALUES), _link_loss(sheets), (0.4, 0.2, 0.2, 0.1, 0.1, 0.05, 0.05, 0.02))}"
+    yield f"words: {_descend(list(WORD_VALUES), _word_loss(sheets), (0.6, 0.3))}"
+
+
+def calibrate(answer_files: list[Path]) -> Iterator[str]:
+    photos = defaultdict(list)
+    for answer in chain.from_iterable(read_answers(file, printed_deck()) for file in answer_files):
+        photos[answer["file"]].append(answer)
+    with ProcessPoolExecutor(initializer=cv2.setNumThreads, initargs=(1,)) as pool:
+        sheets = list(chain.from_iterable(pool.map(read_sheets, photos.values(), chunksize=20)))
+    yield from fit_values(sheets)
     values = {name: float(f"{FITTED[name]:.3g}") for name in LINK_VALUES | WORD_VALUES}
     (MODELS / "calibration.json").write_text(json.dumps(values, indent=1) + "\n", "utf-8")
-
-
-def calibrate(answers: Path) -> Iterator[str]:
-    pairs = zip(*evaluate(answers), strict=True)
-    return fit_values(
-        [(one.answer, result.reading) for one, result in pairs if one.answer and result and result.reading]
-    )

@@ -11,6 +11,7 @@ from scanner.arrays import Floats
 from scanner.ink.models import FITTED
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.labels import OTHER_WORD_RATE, Labels, weigh_labels
+from scanner.townbyturn.marks import Marks
 from scanner.townbyturn.pose import POSES, Pose
 from scanner.townbyturn.rules import CELLS, Card, Cell, Deck, Landmark
 from scanner.townbyturn.surroundings import Margin, cross_odds, facing_odds
@@ -20,6 +21,7 @@ _AT_HOME, _MISSING, _NEXT_DOOR, _FAR_OFF = 0.88, 0.03, 0.008, 0.0025
 _SWAPPED = 0.006  # two given landmarks are in each other's cells
 _REPEATED = 0.05  # a second find of a word in the same cell is part of the first
 _SHARED = 0.008  # two landmarks seldom share a cell
+_LEAST_DECORATION, _USUAL_DECORATION = 0.3, 0.8  # pictures without a word
 _UNKNOWN_CARD, _MIRRORED = 0.02, 0.01  # shares of photos
 _PLAINLY_READ = 10
 _NEGLIGIBLE, _BEAM, _MOST_WEIGHED = 1e-6, 40, 6  # a share of the best weight; counts of placings and of cards
@@ -51,7 +53,17 @@ def _swap_gain(placing: Placing, card: Card, mark: Landmark, cell: Cell) -> floa
     return 1
 
 
-def _placings(labels: Labels, fits: Floats, absent: list[float], card: Card, pose: Pose) -> dict[Placing, float]:
+def _away_odds(marks: Marks) -> list[float]:
+    """For each cell, of a landmark that does not belong there. A lone picture is seldom decoration."""
+    decoration = marks.picture * (1 - marks.word)
+    others = (decoration.sum() - decoration + _LEAST_DECORATION) / _USUAL_DECORATION
+    odds: list[float] = (others ** -FITTED["decoration_power"]).tolist()
+    return odds
+
+
+def _placings(
+    labels: Labels, fits: Floats, absent: list[float], away: list[float], card: Card, pose: Pose
+) -> dict[Placing, float]:
     """Give each writing to one of the card's words or to none. Weights are relative to giving all to none."""
     odds = fits / (OTHER_WORD_RATE * labels.any_word + labels.no_word)[:, None]
     weights = {Placing(): math.prod(absent)}
@@ -64,7 +76,7 @@ def _placings(labels: Labels, fits: Floats, absent: list[float], card: Card, pos
             for placing, weight in weights.items():
                 cells = [there for other, there in placing if other == word]
                 change = _prior(home, [*cells, cell], 0) / _prior(home, cells, absent[which])
-                change *= 1 if cell == home else _swap_gain(placing, card, mark, cell)
+                change *= 1 if cell == home else away[where] * _swap_gain(placing, card, mark, cell)
                 change *= _SHARED if any(there == cell for _, there in placing) else 1
                 onward[placing | {Landmark(word, cell)}] += (
                     weight * options[which, where] * (_REPEATED if cell in cells else change)
@@ -93,6 +105,7 @@ class Identifier:
             cells[..., :4]
         ]
         """poses×cards×4: the odds that a landmark's word is nowhere. A bare picture in its cell raises them."""
+        self.away = _away_odds(evidence.marks)
         self.labels: dict[bool, Labels] = {}
         self.context: dict[Pose, Floats] = {}
         self.rough: dict[Pose, Floats] = {}
@@ -137,7 +150,7 @@ class Identifier:
                 labels = self.labels[pose.mirrored]
                 absent = self.absent[POSES.index(pose), index].tolist()
                 fits = labels.fits[:, self.word_places[index]]
-                weights = _placings(labels, fits, absent, self.deck[index], pose)
+                weights = _placings(labels, fits, absent, self.away, self.deck[index], pose)
                 support = float(np.log(fits.max(0, initial=1)).clip(max=_PLAINLY_READ).sum())
                 total = sum(weights.values())
                 placings = {placing: weight / total for placing, weight in weights.items()}

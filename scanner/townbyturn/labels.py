@@ -29,6 +29,7 @@ _BROKEN_FROM = 7  # letters, from which a word may take two lines
 _HALF_RATE = 0.005  # of such words: that one given half is all that is found
 _FAINT_COVER = 20  # so that a cell with any sign of being hidden counts as partly covered
 _FAINTEST_WORD = 0.01  # the least chance of a word in a cell at which one that was not framed is allowed for
+_PLAIN_PICTURE, _NO_PICTURE = 0.002, 10  # odds against a picture, beyond which they say no more about a word
 _CENTRES, _TOUCHES = np.array(CELLS) + 0.5, np.array([[cell in link for link in LINKS] for cell in CELLS])
 
 
@@ -54,8 +55,14 @@ def _partly_covered(marks: Marks) -> Floats:
     return np.maximum(np.minimum(_FAINT_COVER * marks.cell_hidden, 1), (marks.link_hidden * _TOUCHES).max(1))
 
 
-def _false_rate(presence: float) -> float:
-    return FITTED["false_word"] * ((1 - presence) / max(presence, 1e-3)) ** FITTED["presence_power"]
+def _odds_against(chance: float) -> float:
+    return (1 - chance) / max(chance, 1e-3)
+
+
+def _false_rate(presence: float, picture: float) -> float:
+    """A seeming word with no picture left beside it is often the picture itself."""
+    alone = min(max(_odds_against(picture), _PLAIN_PICTURE), _NO_PICTURE) / _PLAIN_PICTURE
+    return FITTED["false_word"] * _odds_against(presence) ** FITTED["presence_power"] * alone ** FITTED["alone_power"]
 
 
 @lru_cache(8)
@@ -93,7 +100,8 @@ def weigh_labels(evidence: Evidence, words: tuple[str, ...], mirrored: bool) -> 
         cells = _cell_chances(writing, evidence)
         presence = min(1, writing.strength / 0.6) ** FITTED["peak_power"] * min(1, cells @ evidence.marks.word)
         notes = _NOTE_RATE * odds.sum(0)[len(words) :]
-        no_word = _false_rate(presence) + FITTED["not_text"] * (1 - is_text.max()) + notes.sum()
+        no_word = _false_rate(presence, float(cells @ evidence.marks.picture))
+        no_word += FITTED["not_text"] * (1 - is_text.max()) + notes.sum()
         way = int((odds.mean(1) + is_text).argmax())
         text = words[int(fits.argmax())] if fits.max() > len(words) else free_text(frames[way, 0])
         rows.append(
@@ -111,7 +119,8 @@ def weigh_labels(evidence: Evidence, words: tuple[str, ...], mirrored: bool) -> 
     covered = _partly_covered(evidence.marks)
     unread = np.maximum(evidence.marks.word, 0.3 * covered) * (claimed < _CLAIMED)
     for index in np.flatnonzero(unread > _FAINTEST_WORD):
-        no_word = _false_rate(unread[index]) * (1 if covered[index] > 0.5 else FITTED["unframed"])
+        no_word = _false_rate(unread[index], max(evidence.marks.picture[index], covered[index]))
+        no_word *= 1 if covered[index] > 0.5 else FITTED["unframed"]
         rows.append((np.ones(len(words)), 1, no_word, np.eye(len(CELLS))[index], "", np.zeros(2)))
     columns = list(zip(*rows, strict=True)) or [()] * 6
     return Labels(

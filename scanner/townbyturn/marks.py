@@ -3,7 +3,6 @@
 The card is left out on purpose: knowing the winning route would invent roads.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from scanner.arrays import Floats
 from scanner.ink.flatten import FlatSheet
 from scanner.ink.models import FITTED, run_model, sigmoid, softmax
 from scanner.ink.strips import TextBox
-from scanner.townbyturn.network import link_roles
+from scanner.townbyturn.network import TIPS, link_settings
 from scanner.townbyturn.rules import CELLS, LINKS
 from scanner.townbyturn.text_maps import find_texts
 from scanner.townbyturn.views import VIEWS, halved, run_view, sheet_input
@@ -20,7 +19,7 @@ from scanner.townbyturn.views import VIEWS, halved, run_view, sheet_input
 SCALE, MARGIN = 128, 0.5  # of the flat sheet: pixels a cell, and cells around the grid
 INK_KINDS = ("road", "cancel", "picture", "cross", "text")
 _LOOKS = ((1, 0.001), (4, 0.002), (16, 0.01))  # views of a link in all, while its doubt is above so much
-_MOST_TIP = 2.25  # log odds that a link's role may add or take. Sure is 3.7, so the ink must favour what is sure
+_MOST_TIP = 2.25  # log odds that a link's setting may add or take. Sure is 3.7, so the ink must favour what is sure
 _HIDDEN_FROM = -3.0  # a score; a covered link must not pass for blank, and open ones reach it on 1 sheet in 1,500
 
 # The sheet model's lattice has a place every half cell. These are rows of y and x on it.
@@ -59,9 +58,9 @@ def link_scores(sheet: FlatSheet, seen: Survey) -> tuple[Floats, Floats]:
     """24×4 each (blank, road, cancelled; hidden): the sheet model's, and the link model's or NaN if not asked."""
     first = seen.lattice[:4, *LINK_PLACES.T].T.astype(float)
     second = np.full_like(first, np.nan)
-    roles, asked, done = roles_of_links(seen, first, second), np.ones(len(LINKS), bool), 0
+    settings, asked, done = settings_of_links(seen, first, second), np.ones(len(LINKS), bool), 0
     for views, clear in _LOOKS:
-        asked &= 1 - link_chances(first, second, roles).max(1) + sigmoid(-np.abs(_hidden(first, second))) > clear
+        asked &= 1 - link_chances(first, second, settings).max(1) + sigmoid(-np.abs(_hidden(first, second))) > clear
         if not asked.any():
             break
         more = sum(run_view("link", sheet, LINK_PLACES[asked], view)[0][:, :4] for view in VIEWS[done:views])
@@ -69,22 +68,22 @@ def link_scores(sheet: FlatSheet, seen: Survey) -> tuple[Floats, Floats]:
     return first, second
 
 
-def link_chances(first: Floats, second: Floats, roles: Sequence[str] = ()) -> Floats:
-    """N×3, from `link_scores`; without `roles`, by the ink alone."""
+def link_chances(first: Floats, second: Floats, settings: Floats | None = None) -> Floats:
+    """N×3, from `link_scores`; without `settings`, by the ink alone."""
     both = FITTED["sheet_share"] * first + FITTED["close_share"] * second
     scores = np.where(np.isnan(second), FITTED["sheet_alone"] * first, both)[:, :3] + (0, 0, FITTED["cancelled_bias"])
-    if roles:
-        scores[:, 1] += np.clip([FITTED[f"{role}_bias"] for role in roles], -_MOST_TIP, _MOST_TIP)
+    if settings is not None:
+        scores[:, 1] += (settings @ [FITTED[f"{tip}_bias"] for tip in TIPS]).clip(-_MOST_TIP, _MOST_TIP)
     return softmax(scores)
 
 
-def roles_of_links(seen: Survey, first: Floats, second: Floats) -> tuple[str, ...]:
+def settings_of_links(seen: Survey, first: Floats, second: Floats) -> Floats:
     picture, word = seen.lattice[[4, 7]][:, *CELL_PLACES.T]
-    return link_roles(link_chances(first, second)[:, 1] > 0.5, (picture > 0) & (word > 0))
+    return link_settings(link_chances(first, second), (picture > 0) & (word > 0))
 
 
 def read_marks(sheet: FlatSheet, seen: Survey) -> Marks:
     first, second = link_scores(sheet, seen)
     hidden = sigmoid(2 * (_hidden(first, second) - _HIDDEN_FROM))
-    links = link_chances(first, second, roles_of_links(seen, first, second))
+    links = link_chances(first, second, settings_of_links(seen, first, second))
     return Marks(links, hidden, *sigmoid(seen.lattice[3:, *CELL_PLACES.T].astype(float)))

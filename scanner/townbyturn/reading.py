@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import compress
 
-from scanner.ink.flatten import flatten
+from scanner.ink.flatten import FlatSheet, flatten
 from scanner.ink.grid import Grid
 from scanner.ink.sharpness import blur
 from scanner.ink.strips import TextBox
@@ -65,9 +65,13 @@ def _cells_to_sweep(evidence: Evidence, judged: Verdict) -> list[Cell]:
     return [] if judged.pose.mirrored else list(dict.fromkeys(cells))[:_MOST_SWEPT]
 
 
+def first_look(page: Page, grid: Grid) -> FlatSheet:
+    return flatten(page, grid, SCALE, MARGIN, coarsest=_FIRST_LOOK)
+
+
 def read_map(page: Page, grid: Grid, card: Card | None, deck: Deck) -> tuple[Evidence, Verdict]:
     """How the links are read never depends on `card` or `deck`."""
-    sheet = flatten(page, grid, SCALE, MARGIN, coarsest=_FIRST_LOOK)
+    sheet = first_look(page, grid)
     seen = survey(sheet)
     texts = [(box, strength) for box, strength in seen.texts if _in_grid(box)]
     marks = read_marks(sheet, seen)

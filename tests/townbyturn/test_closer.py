@@ -123,3 +123,23 @@ def test_one_line_of_a_word_on_two_speaks_for_that_word(results):
     half = replace(evidence, writings=(replace(evidence.writings[0], frames=frames),))
     lighthouse, house, telescope = weigh_labels(half, ("lighthouse", "house", "telescope"), False).fits[0]
     assert house > lighthouse > 1000 > 1 > telescope
+
+
+def test_a_seeming_word_counts_for_less_where_it_leaves_no_picture(results):
+    word, _, blind = without_a_word(results["map-1"].reading, 0.5)
+    bare = replace(blind, marks=blind.marks._replace(picture=np.zeros(len(CELLS))))
+    with_picture, without = (weigh_labels(evidence, (word,), False) for evidence in (blind, bare))
+    at = with_picture.texts.index("")
+    assert without.no_word[at] > 2 * with_picture.no_word[at]
+
+
+def test_a_lone_picture_is_likelier_a_second_copy_than_one_among_decoration(results):
+    reading = results["map-1"].reading
+    marks, doubts = reading.evidence.marks, []
+    spare = np.flatnonzero(marks.picture < 0.5)
+    for count in (1, 5):
+        picture, word = marks.picture.copy(), marks.word.copy()
+        picture[spare[:count]], word[spare[0]] = 1, 0.3
+        judged = verdict(replace(reading.evidence, marks=marks._replace(picture=picture, word=word)), Rulings())
+        doubts.append(judged.unclear[CELLS[spare[0]]])
+    assert doubts[0] > 3 * doubts[1]

@@ -16,7 +16,7 @@ def likeliest(**cells):
     )
     places = np.eye(len(CELLS))[[CELLS.index(Cell.parse(cell)) for cell in cells]]
     labels = Labels(fits, np.ones(len(cells)), np.full(len(cells), 0.02), places, [], np.zeros((len(cells), 2)))
-    weights = _placings(labels, fits, [0.03] * 4, CARD, POSES[0])
+    weights = _placings(labels, fits, [0.03] * 4, [1] * len(CELLS), CARD, POSES[0])
     return {str(cell): word for word, cell in max(weights, key=weights.get)}
 
 
