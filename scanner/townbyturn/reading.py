@@ -1,5 +1,6 @@
 """Gather the evidence for one map: a quick look, then closer ones only at what is in doubt."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 from itertools import compress
@@ -20,7 +21,8 @@ from scanner.townbyturn.rulings import Rulings
 from scanner.townbyturn.verdict import Verdict, verdict
 
 _WIDE_MARGIN = 1.5  # cells; notes lie within this of the grid
-_FIRST_LOOK = 0.65  # photo pixels a flat pixel that spare a second decoding; more gains little
+_FIRST_LOOK = 0.65  # photo pixels a flat pixel that spare a large photo a second decoding; more gains little
+_QUICKLY_DECODED = 3_000_000  # pixels
 _SPILL = 0.1  # cells by which the middle of a cell's word may lie outside the grid
 _FAIR = 0.1  # the doubt above which a closer look is worth decoding the photo again
 _OCCUPIED = 0.2  # the chance of a word or a picture from which a cell may hold a landmark
@@ -66,6 +68,8 @@ def _cells_to_sweep(evidence: Evidence, judged: Verdict) -> list[Cell]:
 
 
 def first_look(page: Page, grid: Grid) -> FlatSheet:
+    if math.prod(page.size) < _QUICKLY_DECODED:
+        return flatten(page, grid, SCALE, MARGIN)
     return flatten(page, grid, SCALE, MARGIN, coarsest=_FIRST_LOOK)
 
 
