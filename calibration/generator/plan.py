@@ -37,11 +37,8 @@ def spare_links(rng: Rng, plan: Plan, count: int) -> list[Link]:
     return sorted(free, key=lambda link: rng.random() * (1 if reached & set(link) else 3))[:count]
 
 
-def training_plan(rng: Rng, library: Library, unlabelled: float = 7) -> Plan:
-    """A busy map that follows no card, so that no model can learn where roads or words ought to be.
-
-    Of every hundred landmarks, `unlabelled` lack their word.
-    """
+def training_plan(rng: Rng, library: Library) -> Plan:
+    """A busy map that follows no card, so that no model can learn where roads or words ought to be."""
     reached, roads = {pick(rng, CELLS)}, set[Link]()
     for _ in range(int(rng.integers(0, 3) if chance(rng, 0.04) else rng.integers(5, 13))):
         touching = (1, 2) if chance(rng, 0.15) else (0, 1) if chance(rng, 0.12) else (1,)
@@ -58,7 +55,7 @@ def training_plan(rng: Rng, library: Library, unlabelled: float = 7) -> Plan:
         landmark = PlannedLandmark(random_text(rng, library), cell)
         if library.words and chance(rng, 0.42):
             landmark.line = Line(*pick(rng, library.words))
-        oddity = weighted(rng, {"none": 92 - unlabelled, "unlabelled": unlabelled, "unpictured": 4.5, "struck": 3.5})
+        oddity = weighted(rng, {"none": 85, "unlabelled": 7, "unpictured": 4.5, "struck": 3.5})
         landmark.labelled, landmark.pictured, landmark.struck = (
             oddity != "unlabelled",
             oddity != "unpictured",

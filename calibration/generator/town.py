@@ -68,7 +68,7 @@ def draw_town(rng: Rng, library: Library, plan: Plan, busy: float = 1) -> Drawin
             line = scribe.write(rng, str(cell), keep_case=True)
             put(drawing, line, line.size(0.08, 0.22, 0.14), corner + cell, 0, table_pen)
         drawing.tags.add("coordinates-in-cells")
-    if chance(rng, 0.25 * busy):
+    if chance(rng, 0.25):
         crayon = pick(rng, (random_pen(rng), table_pen))
         wordless = {landmark.cell for landmark in plan.landmarks if not landmark.pictured}
         for _ in range(rng.integers(1, 7)):

@@ -25,7 +25,6 @@ from scanner.townbyturn.views import View, close_crop, run_view
 
 _PLACES = {"link": LINK_PLACES, "cell": CELL_PLACES}
 _PHOTO_SCALES = (56, 150, 200)  # pixels a cell before flattening: the least, the likeliest and the most
-_UNLABELLED = 22  # landmarks in a hundred; few pictures look like writing, so it takes many to find those
 _CLEAR, _PLAINLY_HARD = 0.01, 0.06  # doubts
 _FIRST_RATE, _LEAST_RATE = 0.15, 0.003  # of showing a place that only the sheet model doubts, and any; a hard one has 1
 _MOST_WEIGHT = 4  # so that the rare errors of which the models are sure count for more
@@ -63,7 +62,7 @@ def close_examples(rng: Rng, library: Library, count: int) -> Examples:
     examples: Examples = defaultdict(list)
     side, still = round(SCALE * (SIZE + 2 * MARGIN)), np.zeros(2)
     for _ in range(count):
-        plan = training_plan(rng, library, _UNLABELLED)
+        plan = training_plan(rng, library)
         drawing = draw_town(rng, library, plan, BUSY)
         flat = render_flat(rng, library, drawing, round(rng.triangular(*_PHOTO_SCALES)), still)
         sheet = FlatSheet(cv2.resize(flat.grey, (side, side)), SCALE, MARGIN)
