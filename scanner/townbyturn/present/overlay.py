@@ -1,22 +1,25 @@
 """The flattened photo with what was read drawn on it, and the score beside it. Shapes carry the meaning."""
 
+import math
 from collections.abc import Iterable
 
 from PIL import Image
 
+from scanner.arrays import Points
 from scanner.canvas import ACCENT, INK, WARNING, Canvas, paragraph
 from scanner.errors import TownscanError
 from scanner.ink.flatten import flatten
 from scanner.townbyturn.present.canvas import MapCanvas, middle
 from scanner.townbyturn.present.checks import boxes, outcome, rulings
-from scanner.townbyturn.result import Result
-from scanner.townbyturn.rules import CELLS, LINKS, Card, Link, TownMap, best_network
+from scanner.townbyturn.result import Reading, Result
+from scanner.townbyturn.rules import CELLS, LINKS, Card, Cell, Link, TownMap, best_network
 from scanner.townbyturn.rules.cells import SIZE
 
 _SCALE, _MARGIN = 160, 0.25  # pixels a cell; cells of photo around the grid
 _PAD, _PANEL, _SMALL = 44, 470, 44  # pixels: around the photo; the text's width; a cell of the small diagrams
 _SIDE = round(_SCALE * (SIZE + 2 * _MARGIN))
 _LEFT, _TALLEST = _SIDE + 2 * _PAD, 3000
+_TAG_OFFSET, _CLEAR = 0.37, 0.5  # cells: from a cell's middle to its tag; from a tag to writing that it cannot hide
 _KEY = "Solid line: road. Dashes and a cross: cancelled. Box: landmark. Question mark: in doubt."
 
 
@@ -25,6 +28,26 @@ def _roads(canvas: Canvas, roads: Iterable[Link], width: float) -> None:
         canvas.line([middle(road.first), middle(road.second)], width, ACCENT)
     for cell in {cell for road in roads for cell in road}:
         canvas.disc(middle(cell), 1.5 * width, ACCENT)
+
+
+def _free_spots(cell: Cell, reading: Reading | None) -> list[Points]:
+    """The top of a cell and its foot, with the one that is farther from the players' writing first."""
+    spots = [middle(cell) + (0, way * _TAG_OFFSET) for way in (-1, 1)]
+    if reading is None or not reading.evidence.writings:
+        return spots
+    written = [reading.verdict.pose.unplace(*writing.box[:2]) for writing in reading.evidence.writings]
+    return sorted(spots, key=lambda spot: -min(_CLEAR, *(math.dist(spot, place) for place in written)))
+
+
+def _tags(canvas: Canvas, result: Result, town: TownMap) -> None:
+    roles = (
+        {result.card.visit: ("VISIT", 15, ACCENT), result.card.closed: ("CLOSED", 15, WARNING)} if result.card else {}
+    )
+    for cell in CELLS:
+        words = ", ".join(word for word, there in town.landmarks if there == cell)
+        tags = ([(words, 17, INK)] if words else []) + ([roles[cell]] if cell in roles else [])
+        for spot, tag in zip(_free_spots(cell, result.reading), tags, strict=False):
+            canvas.tag(spot, *tag)
 
 
 def map_picture(result: Result) -> Image.Image:
@@ -40,12 +63,7 @@ def map_picture(result: Result) -> Image.Image:
         canvas.dashes(middle(link.first), middle(link.second), 0.02, WARNING)
         canvas.cross(middle(*link), 0.07, 0.03, WARNING)
     _roads(canvas, town.roads, 0.035)
-    for cell in CELLS:
-        if words := [word for word, there in town.landmarks if there == cell]:
-            canvas.tag(middle(cell) - (0, 0.37), ", ".join(words), 17)
-    if result.card:
-        canvas.tag(middle(result.card.visit) + (0, 0.37), "VISIT", 15, ACCENT)
-        canvas.tag(middle(result.card.closed) + (0, 0.37), "CLOSED", 15, WARNING)
+    _tags(canvas, result, town)
     places = {str(link): middle(*link) for link in LINKS} | {str(cell): middle(cell) for cell in CELLS}
     for question in result.questions:
         if question.about in places:
