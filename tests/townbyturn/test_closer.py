@@ -2,18 +2,22 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import ImageOps
 
 from scanner.ink.alphabet import spell
+from scanner.ink.finder import find_page_grids
 from scanner.ink.flatten import flatten
 from scanner.ink.strips import TextBox
 from scanner.ink.writing import Writing, read_closely, read_writings
+from scanner.intake.sources import open_page
 from scanner.townbyturn.closer import look_closer, look_longer, sweep
 from scanner.townbyturn.labels import weigh_labels
 from scanner.townbyturn.marks import MARGIN, SCALE, Marks, survey
-from scanner.townbyturn.reading import _cells_to_sweep
+from scanner.townbyturn.reading import _cells_to_sweep, first_look
 from scanner.townbyturn.rules import CELLS, LINKS, Cell, Link
 from scanner.townbyturn.rulings import Rulings
 from scanner.townbyturn.verdict import verdict
+from tests.samples import picture
 
 B2, C2 = (CELLS.index(Cell.parse(name)) for name in ("B2", "C2"))
 
@@ -143,3 +147,10 @@ def test_a_lone_picture_is_likelier_a_second_copy_than_one_among_decoration(resu
         judged = verdict(replace(reading.evidence, marks=marks._replace(picture=picture, word=word)), Rulings())
         doubts.append(judged.unclear[CELLS[spare[0]]])
     assert doubts[0] > 3 * doubts[1]
+
+
+@pytest.mark.parametrize(("zoom", "is_in_full_detail"), [(1, True), (2, False)])
+def test_only_a_large_photo_is_first_read_in_less_than_full_detail(zoom, is_in_full_detail):
+    page = open_page(ImageOps.scale(picture("map-1"), zoom), 1)
+    (grid,) = find_page_grids(page, 4)
+    assert np.array_equal(first_look(page, grid).pixels, flatten(page, grid, SCALE, MARGIN).pixels) == is_in_full_detail
