@@ -5,7 +5,8 @@ import json
 import sys
 from pathlib import Path
 
-from PIL import Image
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
 ROOT = Path(__file__).parent.parent
 MAPS = {path.stem: path for path in sorted((ROOT / "samples").glob("*.jpg"))}
@@ -40,6 +41,19 @@ def side_by_side(*names):
     for place, one in enumerate(pictures):
         whole.paste(one, (place * one.width, 0))
     return whole
+
+
+def puzzle():
+    """A printed 9x9 grid with digits, which belongs to neither game."""
+    rng, cell, image = np.random.default_rng(3), 76, Image.new("L", (1200, 1200), 215)
+    pen, ends = ImageDraw.Draw(image), (40, 40 + 9 * cell)
+    for line in range(10):
+        at, width = 40 + line * cell, 2 if line % 3 else 4
+        pen.line([(at, end) for end in ends], 30, width)
+        pen.line([(end, at) for end in ends], 30, width)
+    for place in np.argwhere(rng.random((9, 9)) < 0.4):
+        pen.text(tuple(40 + (place + 0.5) * cell), str(rng.integers(1, 10)), 30, ImageFont.load_default(46), "mm")
+    return saved(image)
 
 
 def with_location():

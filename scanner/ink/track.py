@@ -19,6 +19,7 @@ _LOOKS = (640, 1100)  # pixels on the longer side: the usual look, and one for a
 _CLOSE_WIDTHS, _LARGEST_VIEW = (43, 53), 1200  # pixels a square, amid the 27 to 75 of training; pixels
 _LEAST_WIDTH = 25  # pixels a square; smaller ones are measured too small
 _FAINTEST_CORE, _JOINT_PLACES = 0.1, 12  # a chance; how many of a border's places vote on whether it is shared
+_PLAIN_AT_A_GLANCE = 0.95  # see `Track.plainness`
 _AROUND, _TINT_GAIN = 120, 8  # pixels, about three squares; a tint takes as little as 6% of the light
 _FLUSH, _FLUSH_JOINT = 0.27, 0.6  # squares between two sides' middles; the chance that they are then one side
 
@@ -63,6 +64,10 @@ class Track(NamedTuple):
         for _ in range(len(likely).bit_length()):
             reach = reach.astype(np.float32) @ reach > 0
         return reach[reach.sum(1).argmax()] if len(likely) else likely
+
+    def plainness(self) -> float:
+        """The largest piece's mean chance. Most boards have 0.99; puzzles and pages of handwriting, about 0.85."""
+        return float(self.chances[self.largest_piece()].mean())
 
 
 def board_input(grey: Pixels) -> Floats:
@@ -139,7 +144,7 @@ def _track(maps: Floats) -> Track | None:
     return Track(np.array(outlines), core, _joints(regions, maps[1]), written, crown, exit, seam)
 
 
-def glimpse_track(page: Page, looks: int = 1) -> Track | None:
+def _glimpse(page: Page, looks: int) -> Track | None:
     """A quick look, in the page's own pixels."""
     found = None
     for side in _LOOKS[:looks]:
@@ -150,6 +155,12 @@ def glimpse_track(page: Page, looks: int = 1) -> Track | None:
             if np.median(track.widths) >= _LEAST_WIDTH:
                 break
     return found
+
+
+def shows_track(page: Page) -> bool:
+    """By one quick look."""
+    track = _glimpse(page, 1)
+    return track is not None and track.plainness() > _PLAIN_AT_A_GLANCE
 
 
 def _subject(track: Track) -> Track:
@@ -163,7 +174,7 @@ def _subject(track: Track) -> Track:
 
 def find_track(page: Page) -> Track | None:
     """The page's main track, looked at closely, at two sizes and every way up."""
-    if (rough := glimpse_track(page, len(_LOOKS))) is None:
+    if (rough := _glimpse(page, len(_LOOKS))) is None:
         return None
     rough = _subject(rough)
     width = float(np.median(rough.widths))

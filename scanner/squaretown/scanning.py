@@ -31,6 +31,7 @@ _OVERSIZE, _NEAREST = 1.36, 6  # a square's width over its neighbours'; how many
 _HALVED = 0.6  # of the usual width, between two squares' middles
 _WALLED_IN = 0.3  # the least doubt about a place with track all round it, where the outline says nothing
 _MOST_READ, _MOST_CROWNS = 40, 4  # written squares; those of them that are searched for a request
+_LEAST_PLAIN = 0.92  # see `Track.plainness`
 _MAP_SIZE = 4  # cells a side, in the other game
 
 
@@ -142,8 +143,10 @@ def scan_page(page: Page, name: str | None, number: int) -> Scan:
         count = 0 if track is None else int((track.chances > 0.5).sum())
         if count <= _MAP_SIZE**2 + 2 and any(not grid.cut_at for grid in find_page_grids(page, _MAP_SIZE)):
             return replace(blank, message=_A_MAP)
-        if track is None or count > MOST_SQUARES:
-            return replace(blank, message=_TOO_MANY if count else _NO_TRACK)
+        if track is None or track.plainness() < _LEAST_PLAIN:
+            return replace(blank, message=_NO_TRACK)
+        if count > MOST_SQUARES:
+            return replace(blank, message=_TOO_MANY)
         return _read_board(blank, page, track)
     except UnreadableFileError as error:
         return Scan(name, number, message=str(error))

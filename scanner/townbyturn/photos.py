@@ -7,7 +7,7 @@ from scanner.arrays import Points
 from scanner.errors import UnreadableFileError, WrongCallError
 from scanner.ink.finder import find_page_grids, grid_at, in_reading_order
 from scanner.ink.grid import Grid
-from scanner.ink.track import glimpse_track
+from scanner.ink.track import shows_track
 from scanner.intake.page import Page
 from scanner.intake.sources import Source, open_pages, source_name
 from scanner.townbyturn.reading import read_map
@@ -44,7 +44,7 @@ def _score_maps(page: Page, blank: Result, card: Card | None, deck: Deck) -> lis
             maps.append(blank.with_reading(Reading(evidence, judged, card, page)))
     cut = [grid for grid in grids if grid.cut_at]
     if not maps:
-        misses = misses or ([_A_BOARD] if glimpse_track(page) else [*map(_cut_off, cut), _NO_GRID])
+        misses = misses or ([_A_BOARD] if shows_track(page) else [*map(_cut_off, cut), _NO_GRID])
         return [replace(blank, message=misses[0])]
     maps += [replace(blank, message=_cut_off(grid)) for grid in cut if grid.quality > _PLAINLY_A_GRID]
     return [replace(result, map=number) for number, result in enumerate(maps, 1)]

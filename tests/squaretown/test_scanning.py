@@ -21,7 +21,7 @@ from scanner.squaretown import load_scan, scan_board, scanning
 from scanner.squaretown.phrases import Request
 from scanner.squaretown.present.kit import DESIGNS, board_squares
 from scanner.squaretown.scan import centre
-from tests.samples import BOARD_ANSWERS, BOARDS, MAPS
+from tests.samples import BOARD_ANSWERS, BOARDS, MAPS, puzzle
 
 
 def test_each_sample_board_is_read_right(scans):
@@ -76,6 +76,12 @@ def test_a_map_is_sent_to_the_other_command(townscan):
     ran = townscan("squaretown", "scan", MAPS["map-2"], "--json")
     assert (ran.status, ran.records[0]["status"]) == (1, "no-map")
     assert "`townscan score`" in ran.err
+
+
+def test_a_puzzle_is_no_board():
+    scan = scan_board(puzzle())
+    assert scan.board is None
+    assert "no track" in scan.message
 
 
 def test_rulings_correct_everything_and_keep_the_reading(scans):

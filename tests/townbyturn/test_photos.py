@@ -13,7 +13,7 @@ from scanner.archive.measure import mark
 from scanner.intake.sources import open_page
 from scanner.townbyturn.freezing import freeze, thaw
 from scanner.townbyturn.rules import Card, TownMap, best_network, printed_deck
-from tests.samples import ANSWERS, BOARDS, MAPS, picture, reading, saved, side_by_side
+from tests.samples import ANSWERS, BOARDS, MAPS, picture, puzzle, reading, saved, side_by_side
 
 HOME_MADE = Card.parse("DRAW: zebra at A1; castle at D1; pizza at A4; wizard at C3. VISIT: B2. CLOSED: D4. LIMIT: 10")
 
@@ -134,6 +134,7 @@ def test_a_photo_with_no_whole_map_says_why():
     for photo, words in (
         (cut, "bottom edge"),
         (Image.new("L", (900, 700), 200), "no 4x4"),
+        (puzzle(), "no 4x4"),
         (BOARDS[0], "squaretown scan"),
     ):
         result = scanner.score_photo(photo)
