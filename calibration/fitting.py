@@ -111,7 +111,7 @@ def is_found(grid: Grid, corners: Points) -> bool:
 
 
 def _sheet(answer: Record, reading: Reading) -> Sheet:
-    flat, pose = first_look(reading.photo, reading.grid), reading.verdict.pose
+    flat, pose = first_look(reading.photo, reading.evidence.grid), reading.verdict.pose
     scores = link_scores(flat, seen := survey(flat))
     states = {name: state for state, field in ((1, "roads"), (2, "cancelled")) for name in answer[field]}
     truths = {pose.seen_link(link): states.get(str(link), 0) for link in LINKS}

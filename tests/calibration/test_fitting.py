@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from scanner.ink.grid import Grid, mesh
 from scanner.ink.models import FITTED
 from scanner.townbyturn.marks import link_chances
 from scanner.townbyturn.rules import printed_deck
-from tests.samples import MAPS
+from tests.samples import MAPS, picture
 
 ANSWERS = MAPS["map-1"].with_name("answers.jsonl")
 
@@ -24,8 +25,13 @@ def test_a_sheet_counts_whichever_way_it_lies_but_not_if_its_grid_is_a_cell_off(
     assert not is_found(grid, corners + np.array([100, 0]))
 
 
-def test_links_are_fitted_on_the_scores_that_the_reader_had_and_against_their_own_answers():
+@pytest.mark.parametrize("is_turned", [False, True])
+def test_links_are_fitted_on_the_scores_that_the_reader_had_and_against_their_own_answers(tmp_path, is_turned):
     for answer in read_answers(ANSWERS, printed_deck()):
+        if is_turned:
+            photo = picture(Path(answer["file"]).stem)
+            photo.rotate(180).save(file := tmp_path / "turned.bmp")
+            answer.update(file=file, corners=np.subtract(photo.size, answer["corners"]))
         (sheet,) = read_sheets([answer])
         *scores, truths = sheet.links
         assert np.allclose(link_chances(*scores), sheet.evidence.marks.links)
