@@ -4,11 +4,11 @@ import json
 import math
 import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from calibration.pool import all_cores
 from scanner.squaretown import scan_board
 
 _NEAR = 0.4  # of a square's width: how close a centre has to be
@@ -47,7 +47,7 @@ def _scanned(folder: Path, answer: dict[str, Any]) -> tuple[MarkedBoard, float]:
 
 def report(path: Path) -> Iterator[str]:
     answers = list(map(json.loads, path.read_text("utf-8").splitlines()))
-    with ProcessPoolExecutor() as pool:
+    with all_cores() as pool:
         marked, seconds = zip(*pool.map(partial(_scanned, path.parent), answers), strict=True)
     wrong = [a["file"] for a, one in zip(answers, marked, strict=True) if one.sure and not (one.graph and one.request)]
     yield from (f"wrong but sure: {name}" for name in wrong)

@@ -4,14 +4,13 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from itertools import chain, product
 from pathlib import Path
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
+from calibration.pool import all_cores
 from scanner.archive.measure import read_answers
 from scanner.archive.rows import Record
 from scanner.arrays import Floats, Points
@@ -143,7 +142,7 @@ def calibrate(answer_files: list[Path]) -> Iterator[str]:
     photos = defaultdict(list)
     for answer in chain.from_iterable(read_answers(file, printed_deck()) for file in answer_files):
         photos[answer["file"]].append(answer)
-    with ProcessPoolExecutor(initializer=cv2.setNumThreads, initargs=(1,)) as pool:
+    with all_cores() as pool:
         sheets = list(chain.from_iterable(pool.map(read_sheets, photos.values(), chunksize=20)))
     yield from fit_values(sheets)
     values = {name: float(f"{FITTED[name]:.3g}") for name in LINK_VALUES | WORD_VALUES}

@@ -1,0 +1,13 @@
+"""Share a set's photos among the cores."""
+
+from concurrent.futures import Executor
+
+import loky
+
+from scanner.threads import ONE_THREAD
+
+
+def all_cores() -> Executor:
+    """Fresh processes with one thread each. A fork would hang if the caller had already read a photo on several."""
+    pool: Executor = loky.ProcessPoolExecutor(env=ONE_THREAD)
+    return pool
