@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
-from calibration.generator.strokes import Rng, Strokes, log_uniform, pick, weighted
+from calibration.generator.strokes import Rng, Strokes, chance, log_uniform, pick, weighted
 from scanner.ink.strips import TextBox
 
 
@@ -69,6 +69,12 @@ class Drawing:
     """The least and most cells of paper beyond the drawing."""
     most_blur: float = 0.01
     """Cells."""
+    busy: float = 1
+    """Multiplies the odds of the rare things: training wants more of them than life has."""
+
+    def has(self, rng: Rng, share: float) -> bool:
+        """Whether it is to have something that this share of real ones have."""
+        return chance(rng, share * self.busy / (1 + share * (self.busy - 1)))
 
     def add(self, strokes: Strokes, pen: Pen, role: Role = Role.OTHER, filled: bool = False) -> None:
         if strokes:

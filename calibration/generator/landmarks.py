@@ -29,9 +29,9 @@ def draw_landmark(
     """Return the picture's centre and radius, which roads may stop at or bend round."""
     home, angle = np.add(landmark.cell, 0.5), facing + rng.normal(0, pick(rng, (0.04, 0.08, 0.16)))
     turn = rotation(facing)
-    layout = weighted(rng, {"below": 62, "above": 20, "beside": 12, "inside": 3, "fills": 3})
+    layout = weighted(rng, {"below": 62 / drawing.busy, "above": 20, "beside": 12, "inside": 3, "fills": 3})
     lines = [landmark.line or hand.write(rng, landmark.word)]
-    if not landmark.line and len(landmark.word) > 6 and " " not in landmark.word and chance(rng, 0.12):
+    if not landmark.line and len(landmark.word) > 6 and " " not in landmark.word and drawing.has(rng, 0.12):
         cut = len(landmark.word) // 2 + int(rng.integers(2))
         lines = [hand.write(rng, part) for part in (landmark.word[:cut], landmark.word[cut:])]
         drawing.tags.add("word-on-two-lines")
@@ -78,7 +78,7 @@ def draw_landmark(
                 else picture[:2]
             )
         drawing.add(picture, pen, Role.PICTURE)
-        if layout not in ("inside", "fills") and chance(rng, 0.08):
+        if layout not in ("inside", "fills") and drawing.has(rng, 0.08):
             drawing.add(shading(rng, centre, size), pick(rng, (pen, random_pen(rng).scaled(2, 0.6))), Role.PICTURE)
             drawing.tags.add("coloured-in")
     if landmark.labelled:

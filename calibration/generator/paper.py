@@ -12,7 +12,7 @@ from scanner.arrays import Floats
 
 def ruling(rng: Rng, library: Library, drawing: Drawing, reach: float) -> list[Mark]:
     """Printed lines, squares or dots, out to `reach` cells from the grid's middle."""
-    kind = weighted(rng, {"plain": 66, "lined": 15, "squared": 19, "dotted": 4 * library.held_out})
+    kind = weighted(rng, {"plain": 66 / drawing.busy, "lined": 15, "squared": 19, "dotted": 4 * library.held_out})
     drawing.tags.add(f"{kind}-paper")
     if kind == "plain":
         return []
@@ -56,7 +56,7 @@ def blemishes(rng: Rng, drawing: Drawing) -> list[Mark]:
     for _ in range(rng.poisson(0.2)):
         smudge = ellipse(rng.uniform(0, 4, 2), rng.uniform(0.03, 0.25, 2))
         marks.append(Mark([smudge], Pen("smudge", 0.01, rng.uniform(0.03, 0.12)), Role.OTHER, filled=True))
-    if drawing.marks and chance(rng, 0.07):
+    if drawing.marks and drawing.has(rng, 0.07):
         shift, through = rng.normal(0, 0.5, 2) + (4, 0), rng.uniform(0.04, 0.13)
         faintest = min(mark.pen.darkness for mark in drawing.marks)
         for mark in drawing.marks:

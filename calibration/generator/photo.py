@@ -8,11 +8,10 @@ import numpy as np
 
 from calibration.generator.camera import cover, expose, glare, lighting, obstacle
 from calibration.generator.drawing import Drawing, Mark, Pen, Role
-from calibration.generator.flat import ripple
 from calibration.generator.ink import Mapping, Shape, absorption, noise, pixels_per_cell
 from calibration.generator.library import Library
 from calibration.generator.paper import blemishes, relief, ruling
-from calibration.generator.strokes import Rng, chance, log_uniform, pick, rectangle, resampled, rotation
+from calibration.generator.strokes import Rng, chance, log_uniform, pick, rectangle, resampled, ripple, rotation
 from scanner.arrays import Floats, Pixels, Points
 
 
@@ -20,6 +19,15 @@ class Photo(NamedTuple):
     pixels: Pixels
     crossings: list[Points]  # for each drawing, (rows + 1)×(columns + 1)×2 pixels
     locate: Mapping  # from the first drawing to pixels
+    obstacle: Points | None  # the outline, in pixels, of something that lies on the sheet
+
+    def covered_share(self, centre: Points, reach: Points) -> float:
+        """Of a box in the first drawing. The rows of `reach` lead from its centre to two of its sides."""
+        if self.obstacle is None:
+            return 0
+        probes = self.locate(centre + np.array([(x, y) for x in (-1, -0.5, 0, 0.5, 1) for y in (-1, 0, 1)]) @ reach)
+        outline = self.obstacle.astype(np.float32)
+        return float(np.mean([cv2.pointPolygonTest(outline, tuple(probe), False) > 0 for probe in probes]))
 
 
 def _by_hand(rng: Rng, drawing: Drawing, origin: Points) -> Mapping:
@@ -115,9 +123,10 @@ def photograph(
         sheet = np.zeros(shape, np.uint8)
         cv2.fillPoly(sheet, [view(resampled(rectangle(low, high), 0.2)).astype(np.int32)], 1)
         scene = np.where(sheet[..., None], scene, _table(rng, shape, colour))
+    outline = None
     if not square_on and chance(rng, obstacles):
         tip = rng.uniform(0, first.columns, 2)
-        cover(rng, scene, view(obstacle(rng, tip, first.columns / 2 - tip)))
+        cover(rng, scene, outline := view(obstacle(rng, tip, first.columns / 2 - tip)))
         tags.add("something-on-the-sheet")
     if square_on:
         tags.add("scan")
@@ -128,7 +137,7 @@ def photograph(
         view(layout(lattice.reshape(-1, 2))).reshape(lattice.shape)
         for layout, lattice in zip(layouts, nodes, strict=True)
     ]
-    return Photo(expose(rng, scene, blur, tags), crossings, lambda points: view(layouts[0](points)))
+    return Photo(expose(rng, scene, blur, tags), crossings, lambda points: view(layouts[0](points)), outline)
 
 
 def photograph_page(rng: Rng, page: Pixels, marks: list[Mark], on_page: Mapping, shape: Shape) -> Pixels:

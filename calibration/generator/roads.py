@@ -143,7 +143,7 @@ class RoadCrew:
         self.rng, self.library, self.drawing, self.pen, self.pictures = rng, library, drawing, pen, pictures
         spread = log_uniform(rng, 0.015, 0.14)
         self.hubs = {cell: np.add(cell, 0.5) + rng.normal(0, spread, 2).clip(-0.27, 0.27) for cell in CELLS}
-        self.styles = STYLES | (HELD_OUT_STYLES if library.held_out else {})
+        self.styles = STYLES | {"plain": STYLES["plain"] / drawing.busy} | (HELD_OUT_STYLES if library.held_out else {})
         self.style, self.mixed = weighted(rng, self.styles), pick(rng, (0, 0, 0.15, 0.3, 0.9))
         self.shake, self.miss = log_uniform(rng, 0.003, 0.028), log_uniform(rng, 0.008, 0.06)
         self.bow, self.avoid = pick(rng, (0.01, 0.02, 0.03, 0.05, 0.11)), pick(rng, (0, 0, 0.5, 1))
@@ -224,11 +224,10 @@ class RoadCrew:
         self.drawing.add([new], self.pen(), Role.ROAD)
         self.drawing.tags.add("redrawn")
 
-    def draw(self, plan: Plan, busy: float) -> None:
-        """`busy` multiplies how often the rare things happen."""
+    def draw(self, plan: Plan) -> None:
         rng, drawing = self.rng, self.drawing
-        redrawn = {link for link in sorted(plan.roads) if chance(rng, 0.006 * busy)}
-        checker = random_pen(rng).scaled(pick(rng, (1, 1, 3)), 0.6) if chance(rng, 0.03) else None
+        redrawn = {link for link in sorted(plan.roads) if drawing.has(rng, 0.006)}
+        checker = random_pen(rng).scaled(pick(rng, (1, 1, 3)), 0.6) if drawing.has(rng, 0.03) else None
         for run in _runs(rng, plan.roads - redrawn, pick(rng, (0, 0, 0.3, 0.9))):
             self._ink(path := self._path(run), Role.ROAD, self.pen())
             if checker:
@@ -246,10 +245,10 @@ class RoadCrew:
             for cell in CELLS if chance(rng, 0.4) else sorted({cell for link in plan.roads for cell in link}):
                 drawing.add([ellipse(self.hubs[cell], radius)], pen, filled=True)
             drawing.tags.add("centre-dots")
-        self._draw_non_roads(plan, busy)
+        self._draw_non_roads(plan)
 
-    def _draw_non_roads(self, plan: Plan, busy: float) -> None:
-        rng, drawing = self.rng, self.drawing
+    def _draw_non_roads(self, plan: Plan) -> None:
+        rng, drawing, busy = self.rng, self.drawing, self.drawing.busy
         for link in spare_links(rng, plan, 4):
             middle, along = (np.add(link.first, link.second) + 1) / 2, np.subtract(link.second, link.first)
             kind = weighted(rng, {"road-stops-short": 2 * busy, "stray": 3 * busy, "eraser-ghost": busy, "": 100})

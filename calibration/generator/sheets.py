@@ -51,7 +51,7 @@ def compose_sheet(
     longest = round(longest * (1.5 if small or count > 1 else 1))
     shape = (longest, longest * 3 // 4)[:: pick(rng, (1, 1, -1))]
     fill = rng.uniform(0.27, 0.45) if small else rng.uniform(0.55 if count == 1 else 0.8, 0.95)
-    pixels, lattices, _ = photograph(rng, library, drawings, (shape[0], shape[1]), fill, colour, obstacles=0.02)
+    pixels, lattices, *_ = photograph(rng, library, drawings, (shape[0], shape[1]), fill, colour, obstacles=0.02)
     tags |= {"small-grid"} if small else {"several-maps"} if count > 1 else set()
     if chance(rng, 0.02):
         pixels, lattices = cv2.flip(pixels, 1), [lattice * (-1, 1) + (shape[1] - 1, 0) for lattice in lattices]

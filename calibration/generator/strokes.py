@@ -1,7 +1,7 @@
 """Geometry of pen strokes. A stroke is an N×2 array of points, in cells."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 
 import numpy as np
@@ -64,6 +64,13 @@ def tremor(rng: Rng, count: int, cycles: float) -> Floats:
     speeds = np.array([1, 2.3, 5, 11]) * cycles * rng.uniform(0.6, 1.4, 4)
     phases = np.linspace(0, math.tau, count)[:, None] * speeds + rng.uniform(0, math.tau, 4)
     return np.sin(phases) @ (rng.normal(size=4) * (0.9, 0.45, 0.2, 0.1))
+
+
+def ripple(rng: Rng, height: float, wavelength: float) -> Callable[[Points], Points]:
+    """A smooth random displacement of the plane by about `height` cells."""
+    waves, phases = rng.normal(0, 2 * np.pi / wavelength / 1.4, (2, 4)), rng.uniform(0, 7, 4)
+    pushes = rng.normal(0, height / 1.4, (4, 2))
+    return lambda points: points + np.sin(points @ waves + phases) @ pushes
 
 
 def shaky(rng: Rng, corners: Points, shake: float) -> Points:

@@ -33,10 +33,9 @@ def _closed_cross(rng: Rng, drawing: Drawing, cell: Cell, pen: Pen) -> None:
 
 
 def draw_town(rng: Rng, library: Library, plan: Plan, busy: float = 1) -> Drawing:
-    """`busy` multiplies how often the rare things happen: training wants more of them than life has."""
-    drawing = Drawing(tags=set(plan.tags))
+    drawing = Drawing(tags=set(plan.tags), busy=busy)
     table_pen = random_pen(rng)
-    pens = [table_pen, *(random_pen(rng) for _ in range(3 * chance(rng, 0.25)))]
+    pens = [table_pen, *(random_pen(rng) for _ in range(3 * drawing.has(rng, 0.25)))]
     drawing.tags.add(table_pen.name if len(pens) == 1 else "several-pens")
 
     def pen() -> Pen:
@@ -55,23 +54,24 @@ def draw_town(rng: Rng, library: Library, plan: Plan, busy: float = 1) -> Drawin
         pictures[landmark.cell] = draw_landmark(
             rng, drawing, landmark, random_hand(rng, library, labels), pen(), facing
         )
-    RoadCrew(rng, library, drawing, pen, pictures).draw(plan, busy)
+    RoadCrew(rng, library, drawing, pen, pictures).draw(plan)
 
-    if chance(rng, 0.9):
-        _closed_cross(rng, drawing, plan.closed, pen())
+    for cell in (plan.closed, *plan.also_closed):
+        if chance(rng, 0.9):
+            _closed_cross(rng, drawing, cell, pen())
     for text, cell in (("closed", plan.closed), (pick(rng, ("visit", "v")), plan.visit)):
-        if cell not in pictures and chance(rng, 0.05 * busy):
+        if cell not in pictures and drawing.has(rng, 0.05):
             _note(rng, drawing, text, cell, scribe, pen())
-    if chance(rng, 0.025):
+    if drawing.has(rng, 0.025):
         corner = rng.choice((0.16, 0.84), 2)
         for cell in CELLS:
             line = scribe.write(rng, str(cell), keep_case=True)
             put(drawing, line, line.size(0.08, 0.22, 0.14), corner + cell, 0, table_pen)
         drawing.tags.add("coordinates-in-cells")
-    if chance(rng, 0.25):
+    if drawing.has(rng, 0.25):
         crayon = pick(rng, (random_pen(rng), table_pen))
         wordless = {landmark.cell for landmark in plan.landmarks if not landmark.pictured}
-        for _ in range(rng.integers(1, 7)):
+        for _ in range(rng.integers(1, round(7 * busy**0.5))):
             cell = pick(rng, [cell for cell in CELLS if cell not in wordless])
             centre = np.add(cell, 0.5) + rng.choice((-1, 1), 2) * rng.uniform(0.1, 0.34, 2)
             drawing.add(doodle(rng, library, rng.uniform(0.14, 0.38), centre, 0), crayon, Role.PICTURE)

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from calibration.generator.flat import ripple
-from calibration.generator.strokes import Rng, chance, log_uniform, pick, rectangle, rotation
+from calibration.generator.strokes import Rng, chance, log_uniform, pick, rectangle, ripple, rotation
 from scanner.arrays import Points
 
 _STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))  # towards the top, right, bottom and left

@@ -6,9 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.generator import fonts
-from calibration.generator.flat import ripple
 from calibration.generator.library import Library
-from calibration.generator.strokes import Rng, Strokes, chance, log_uniform, pick, resampled
+from calibration.generator.strokes import Rng, Strokes, chance, log_uniform, pick, resampled, ripple
 
 _BEND, _BEND_LENGTH = 11, 260  # of a glyph whose x-height is 100
 _FROM_FONTS, _CONTINENTAL_ONES = 0.12, 0.25  # shares of the digits, and of the ones

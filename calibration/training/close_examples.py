@@ -6,28 +6,27 @@ stay honest. A place that they read rightly is shown less often than it counts, 
 
 from collections import defaultdict
 
-import cv2
 import numpy as np
 
 from calibration.generator.flat import render_flat
 from calibration.generator.library import Library
-from calibration.generator.plan import training_plan
+from calibration.generator.plan import Crowding, training_plan
 from calibration.generator.strokes import Rng
 from calibration.generator.town import draw_town
-from calibration.training.examples import BUSY, Examples, ink_truth, lattice_truth, text_truth, visible_texts
+from calibration.training.examples import Examples, ink_truth, lattice_truth, text_truth, visible_texts
 from scanner.arrays import Floats
 from scanner.ink.flatten import FlatSheet
 from scanner.ink.models import sigmoid, softmax
 from scanner.townbyturn.marks import CELL_PLACES, LINK_PLACES, MARGIN, SCALE, survey
-from scanner.townbyturn.rules.cells import SIZE
 from scanner.townbyturn.text_maps import transposed_maps
 from scanner.townbyturn.views import View, close_crop, run_view
 
 _PLACES = {"link": LINK_PLACES, "cell": CELL_PLACES}
-_PHOTO_SCALES = (56, 150, 200)  # pixels a cell before flattening: the least, the likeliest and the most
+# The models see one place at a time, and most of their trouble is ink over ink.
+_CROWDED, _BUSY = Crowding(roads=(10, 17), landmarks=(9, 14), unlabelled=25, cancelled=(1, 2, 3, 3, 4, 5), crosses=3), 4
 _CLEAR, _PLAINLY_HARD = 0.01, 0.06  # doubts
-_FIRST_RATE, _LEAST_RATE = 0.15, 0.003  # of showing a place that only the sheet model doubts, and any; a hard one has 1
-_MOST_WEIGHT = 4  # so that the rare errors of which the models are sure count for more
+_FIRST_RATE, _LEAST_RATE = 0.06, 0.003  # of showing a place that only the sheet model doubts, and any; a hard one has 1
+_MOST_WEIGHT = 6  # so that the rare errors of which the models are sure count for more
 _KEPT = 2  # times its rate is the chance that a place is stored
 _FIRST_SHARE = 0.3  # of the sheet model's scores, beside the closer model's
 
@@ -60,13 +59,13 @@ def _rates(name: str, sheet: FlatSheet, first: Floats, truth: Floats) -> tuple[F
 
 def close_examples(rng: Rng, library: Library, count: int) -> Examples:
     examples: Examples = defaultdict(list)
-    side, still = round(SCALE * (SIZE + 2 * MARGIN)), np.zeros(2)
+    still = np.zeros(2)
     for _ in range(count):
-        plan = training_plan(rng, library)
-        drawing = draw_town(rng, library, plan, BUSY)
-        flat = render_flat(rng, library, drawing, round(rng.triangular(*_PHOTO_SCALES)), still)
-        sheet = FlatSheet(cv2.resize(flat.grey, (side, side)), SCALE, MARGIN)
-        first, lattice = survey(sheet).lattice, lattice_truth(plan, drawing, flat.covered)
+        plan = training_plan(rng, library, _CROWDED)
+        drawing = draw_town(rng, library, plan, _BUSY)
+        flat = render_flat(rng, library, drawing, still)
+        sheet = FlatSheet(flat.grey, SCALE, MARGIN)
+        first, lattice = survey(sheet).lattice, lattice_truth(plan, drawing, flat.photo)
         boxes = [box for _, box in visible_texts(drawing, flat)]
         maps = np.r_[text_truth(boxes, still), ink_truth(drawing, flat) / np.float16(255)]
         for name, places in _PLACES.items():

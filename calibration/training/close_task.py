@@ -17,6 +17,7 @@ from scanner.townbyturn.views import close_input
 
 _SHIFT, _TURN, _ZOOMS = 4.4, 0.03, (0.94, 1.1)  # pixels; radians. Unshifted crops would be learnt by heart
 _CELL_WEIGHTS = Tensor([6, 7, 3, 6, 18])  # hidden, picture, X, struck out, word: most doubts are about the last
+_CROWDING = Tensor([0, 0, 1.1, 0, -1.1])  # log odds that crowded maps add to each, beside the sheet model's maps
 _bce = functional.binary_cross_entropy_with_logits
 
 
@@ -71,4 +72,5 @@ def link_losses(outputs: tuple[Tensor, Tensor], truth: Tensor, true_maps: Tensor
 
 def cell_losses(outputs: tuple[Tensor, Tensor], truth: Tensor, true_maps: Tensor) -> dict[str, Tensor]:
     scores, maps = outputs
-    return {"cells": _bce(scores[:, 3:], truth[:, 3:8], truth[:, 8:] * _CELL_WEIGHTS)} | map_losses(maps, true_maps)
+    cells = _bce(scores[:, 3:] + _CROWDING, truth[:, 3:8], truth[:, 8:] * _CELL_WEIGHTS)
+    return {"cells": cells} | map_losses(maps, true_maps)

@@ -11,41 +11,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.generator.drawing import Drawing, Role
-from calibration.generator.flat import MARGIN, FlatRendering, render_flat
+from calibration.generator.flat import FlatRendering, render_flat
 from calibration.generator.grids import draw_puzzle
 from calibration.generator.ink import Mapping, trace
 from calibration.generator.library import Library
-from calibration.generator.photo import photograph
+from calibration.generator.photo import Photo, photograph
 from calibration.generator.plan import Plan, training_plan
 from calibration.generator.strokes import Rng, bounds, chance, log_uniform, pick, rectangle, weighted
 from calibration.generator.town import draw_town
 from scanner.arrays import Floats, Pixels, Points
 from scanner.ink.alphabet import NOT_TEXT
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, TextBox, cut_strip
+from scanner.townbyturn.marks import MARGIN
 from scanner.townbyturn.rules.cells import CELLS, LINKS
 
 Examples: TypeAlias = dict[str, list[NDArray[np.generic]]]
 Sampler: TypeAlias = Callable[[Rng], list[Floats]]
 
-BUSY = 2.5  # rare habits are this much commoner in training than in life
+_BUSY = 2.5  # rare habits are this much commoner in training than in life
 PHOTO_SHAPE = (336, 448)
 MOST_CROSSINGS = 200
 STRIP_SHAPE = (64, 192)  # a strip with room around it, for framing it badly
 LONGEST_TEXT = 16
-_DRAWN_SCALE, _SHEET_SIDE, _MAP_SIDE = 128, 320, 40  # pixels a cell; pixels of the net's input and of its maps
+_SHEET_SIDE, _MAP_SIDE = 320, 40  # pixels of the net's input and of its maps
 INK_ROLES = (Role.ROAD, Role.CANCEL, Role.PICTURE, Role.CROSS, Role.TEXT)
 
 
-def _covered_share(outline: Points | None, centre: Points, reach: Points) -> float:
-    if outline is None:
-        return 0
-    probes = centre + np.array([(x, y) for x in (-1, -0.5, 0, 0.5, 1) for y in (-1, 0, 1)]) @ reach
-    return float(
-        np.mean([cv2.pointPolygonTest(outline.astype(np.float32), tuple(probe), False) > 0 for probe in probes])
-    )
-
-
-def lattice_truth(plan: Plan, drawing: Drawing, covered: Points | None) -> Floats:
+def lattice_truth(plan: Plan, drawing: Drawing, photo: Photo) -> Floats:
     """8×9×9 on the half-cell lattice: blank, road, cancelled, hidden, picture, X, struck out, word."""
     truth = np.zeros((8, 9, 9), np.float16)
     for link in LINKS:
@@ -53,13 +45,9 @@ def lattice_truth(plan: Plan, drawing: Drawing, covered: Points | None) -> Float
         road = 0.5 if link in plan.barely else link in plan.roads
         truth[:3, y, x] = (1 - road - (link in plan.cancelled), road, link in plan.cancelled)
         along = np.subtract(link.second, link.first)
-        truth[3, y, x] = (
-            _covered_share(covered, np.array([x, y]) / 2, np.array([0.3 * along, 0.1 * along[::-1]])) > 0.55
-        )
+        truth[3, y, x] = photo.covered_share(np.array([x, y]) / 2, np.array([0.3 * along, 0.1 * along[::-1]])) > 0.55
     for cell in CELLS:
-        truth[3, 2 * cell.row + 1, 2 * cell.column + 1] = (
-            _covered_share(covered, np.add(cell, 0.5), 0.36 * np.eye(2)) > 0.4
-        )
+        truth[3, 2 * cell.row + 1, 2 * cell.column + 1] = photo.covered_share(np.add(cell, 0.5), 0.36 * np.eye(2)) > 0.4
     for mark in drawing.marks:
         if mark.role in (Role.PICTURE, Role.CROSS):
             x, y = 2 * np.mean(bounds(mark.strokes), axis=0).astype(int).clip(0, 3) + 1
@@ -110,7 +98,7 @@ def visible_texts(drawing: Drawing, flat: FlatRendering) -> list[tuple[str, Text
     return [
         (text, box)
         for text, box in drawing.texts
-        if _covered_share(flat.covered, np.array(box[:2]), box.axes() * [[box.length / 2], [0.02]]) < 0.3
+        if flat.photo.covered_share(np.array(box[:2]), box.axes() * [[box.length / 2], [0.02]]) < 0.3
     ]
 
 
@@ -137,12 +125,12 @@ def sheet_examples(rng: Rng, library: Library, count: int) -> Examples:
     examples: Examples = defaultdict(list)
     for _ in range(count):
         plan = training_plan(rng, library)
-        drawing = draw_town(rng, library, plan, BUSY)
+        drawing = draw_town(rng, library, plan, _BUSY)
         shift = np.array(pick(rng, ((0, 1), (0, -1), (0, 1), (1, 0))) if chance(rng, 0.1) else (0, 0))
-        flat = render_flat(rng, library, drawing, _DRAWN_SCALE, shift)
+        flat = render_flat(rng, library, drawing, shift)
         visible = visible_texts(drawing, flat)
         examples["sheet"].append(cv2.resize(flat.grey, (_SHEET_SIDE, _SHEET_SIDE), interpolation=cv2.INTER_AREA))
-        examples["lattice"].append(lattice_truth(plan, drawing, flat.covered) * (not shift.any()))
+        examples["lattice"].append(lattice_truth(plan, drawing, flat.photo) * (not shift.any()))
         examples["text"].append(text_truth([box for _, box in visible], shift))
         examples["ink"].append(ink_truth(drawing, flat))
         pictures = [np.mean(bounds(mark.strokes), axis=0) for mark in drawing.marks if mark.role is Role.PICTURE]
