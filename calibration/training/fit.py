@@ -15,7 +15,7 @@ from calibration.training.tasks import TASKS
 from calibration.training.warm_start import warm_start
 
 _MATRIX_RATE, _OTHER_RATE = 0.012, 0.004
-_GOING_ON = 0.3  # share of those rates after a warm start; at the full ones, 3,000 steps wear the old weights away
+_GOING_ON = 0.15  # share of those rates after a warm start; at twice this, the loss of a well-trained model rises
 _WARM_UP, _COOL_DOWN = 100, 0.6  # steps; share of the run
 _CHECKPOINT_EVERY = 250  # steps
 

@@ -13,7 +13,7 @@ from calibration.training.examples import photo_examples, real_photo_examples, s
 from calibration.training.line_examples import request_examples
 
 SHARD_SIZE = 500
-SHARDS = {"sheets": 120, "close": 160, "photos": 30, "boards": 36, "requests": 40, "real": 1}
+SHARDS = {"sheets": 120, "close": 80, "photos": 30, "boards": 36, "requests": 40, "real": 1}
 _DRAWERS = {
     "photos": photo_examples,
     "sheets": sheet_examples,

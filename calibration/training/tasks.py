@@ -81,10 +81,10 @@ TASKS = {
     "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 12_000, (1, 1, 352, 448)),
     "sheet": Task(SheetNet, sheet_sampler, sheet_losses, 12, 20_000, (1, 2, 320, 320)),
     "link": Task(
-        partial(CloseNet, (24, 40), (5, 8), False), partial(close_sampler, "link"), link_losses, 48, 10_000, _LINKS
+        partial(CloseNet, (24, 40), (5, 8), False), partial(close_sampler, "link"), link_losses, 48, 11_500, _LINKS
     ),
     "cell": Task(
-        partial(CloseNet, (32, 48), (5, 5), True), partial(close_sampler, "cell"), cell_losses, 48, 15_500, _CELLS
+        partial(CloseNet, (32, 48), (5, 5), True), partial(close_sampler, "cell"), cell_losses, 48, 15_000, _CELLS
     ),
     "letters": Task(LetterNet, partial(letter_sampler, 0.3), letter_losses, 64, 31_000, _STRIPS),
     "lines": Task(
