@@ -44,6 +44,7 @@ def about_doubt(doubt: Doubt, weight: float, town: TownMap, card: Card, links: d
             f"'{word}' in {cell} looks struck out. Does it count? Marks cannot be taken back, so usually it does."
         ),
         "hidden": f"Something hides part of {cell}. Is '{word}' there, with its picture? Say so, {_UNCOVER}.",
+        "glare": f"Glare may hide a word in {cell}. Is its picture labelled '{word}'? Say so, or {_DARKEN}.",
     }[doubt.cause]
     stays, changes = (f"{word}={'+'.join(map(str, sorted(cells))) or 'none'}" for cells in (now, doubt.cells))
     yes, no = (stays, changes) if cell in now else (changes, stays)

@@ -19,7 +19,7 @@ from scanner.townbyturn.views import VIEWS, View, run_view
 
 _FIRST_SHARE, _CLOSE_SHARE = 0.1, 1.2  # of each model's scores for what is in a cell
 _FIRST_WEIGHT = 0.5  # of the sheet model's maps, against 1 for each of the cell model's views
-_MANY_VIEWS = tuple(view._replace(transposed=at >= 4) for at, view in enumerate(VIEWS[:8]))
+_MANY_VIEWS = tuple(view._replace(transposed=at >= 4) for at, view in enumerate(VIEWS))
 _SWEEP = tuple(
     (0.5 + down * upright, 0.5 + down * (1 - upright), 0.62, 0.2, upright * math.pi / 2)
     for upright in (0, 1)

@@ -14,6 +14,7 @@ from scanner.townbyturn.rules import CELLS, LINKS, Cell, Landmark, Link, TownMap
 from scanner.townbyturn.rulings import LINK_STATES, LinkState, Rulings
 
 _OPEN = 0.4  # the chance given to the other side of a matter that only the players can settle
+_BURNT_OUT = 0.15  # of bare pictures in a landmark's cell and in glare, that have lost their word to it
 _RARER_IN_LIFE = 0.1  # training has a bare or struck-out word in 1 landmark of 25; tables, by a guess, in 1 of 250
 
 
@@ -110,6 +111,10 @@ def _word_doubts(evidence: Evidence, hypothesis: Hypothesis, town: TownMap, land
     strangers = {cell for other, cell in town.landmarks if hypothesis.card and other not in hypothesis.card.words}
     if not cells and home in strangers:  # a word of their own for the same thing, or a card that is not in the deck
         doubts.append(Doubt(_OPEN, None, word, (home,), "unclear"))
+    elif not cells and (seen := hypothesis.pose.seen(home)) in evidence.glaring:
+        doubts.append(
+            Doubt(_BURNT_OUT * float(evidence.marks.picture[CELLS.index(seen)]), None, word, (home,), "glare")
+        )
     return doubts
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from scanner.ink.grid import Grid
 from scanner.ink.writing import Writing
 from scanner.townbyturn.marks import Marks
+from scanner.townbyturn.rules import Cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +18,7 @@ class Evidence:
     blur: float
     """In cells: see `scanner.ink.sharpness`."""
     bleached: bool
-    """See `scanner.townbyturn.bleaching`."""
+    glaring: frozenset[Cell]
+    """For both, see `scanner.townbyturn.bleaching`."""
     margin: tuple[Writing, ...] = ()
     """Axis labels and notes. They are read only when the map's own words leave the card or the way up in doubt."""

@@ -44,6 +44,7 @@ def _evidence_data(evidence: Evidence, arrays: list[bytes]) -> dict[str, Any]:
         "margin": writings(evidence.margin),
         "blur": evidence.blur,
         "bleached": evidence.bleached,
+        "glaring": sorted(map(str, evidence.glaring)),
     }
 
 
@@ -65,7 +66,8 @@ def _evidence(data: dict[str, Any], arrays: bytes) -> Evidence:
         marks,
         writings(data["writings"]),
         data["blur"],
-        data.get("bleached", False),  # early stores lack it
+        data.get("bleached", False),  # early stores lack these two
+        frozenset(map(Cell.parse, data.get("glaring", ()))),
         writings(data["margin"]),
     )
 

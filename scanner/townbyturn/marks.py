@@ -18,7 +18,8 @@ from scanner.townbyturn.views import VIEWS, halved, run_view, sheet_input
 
 SCALE, MARGIN = 128, 0.5  # of the flat sheet: pixels a cell, and cells around the grid
 INK_KINDS = ("road", "cancel", "picture", "cross", "text")
-_LOOKS = ((1, 0.001), (4, 0.002), (16, 0.01))  # views of a link in all, while its doubt is above so much
+_CLEAR = 0.001  # a doubt, or a chance of ink on a blank link, that needs no second look
+_LOOKS = ((1, 0.003), (2, 0.006), (4, 0.02), (8, 0))  # views of a link in all, and the doubt that calls for more
 _MOST_TIP = 2.25  # log odds that a link's setting may add or take. Sure is 3.7, so the ink must favour what is sure
 _HIDDEN_FROM = -3.0  # a score; a covered link must not pass for blank, and open ones reach it on 1 sheet in 1,500
 
@@ -54,17 +55,23 @@ def _hidden(first: Floats, second: Floats) -> Floats:
     return np.where(np.isnan(second), first, (first + second) / 2)[:, 3]
 
 
+def _doubts(first: Floats, second: Floats, settings: Floats) -> Floats:
+    return 1 - link_chances(first, second, settings).max(1) + sigmoid(-np.abs(_hidden(first, second)))
+
+
 def link_scores(sheet: FlatSheet, seen: Survey) -> tuple[Floats, Floats]:
     """24×4 each (blank, road, cancelled; hidden): the sheet model's, and the link model's or NaN if not asked."""
     first = seen.lattice[:4, *LINK_PLACES.T].T.astype(float)
     second = np.full_like(first, np.nan)
-    settings, asked, done = settings_of_links(seen, first, second), np.ones(len(LINKS), bool), 0
+    settings, by_ink, done = settings_of_links(seen, first, second), softmax(first[:, :3]), 0
+    # The sheet model's sure mistakes are mostly missed roads: faint, under a picture, or redrawn beside a cancelling.
+    asked = (by_ink.argmax(1) != 1) & (by_ink[:, 0] < 1 - _CLEAR) | (_doubts(first, second, settings) > _CLEAR)
     for views, clear in _LOOKS:
-        asked &= 1 - link_chances(first, second, settings).max(1) + sigmoid(-np.abs(_hidden(first, second))) > clear
         if not asked.any():
             break
         more = sum(run_view("link", sheet, LINK_PLACES[asked], view)[0][:, :4] for view in VIEWS[done:views])
         second[asked], done = (done * np.nan_to_num(second[asked]) + more) / views, views
+        asked &= _doubts(first, second, settings) > clear
     return first, second
 
 

@@ -11,7 +11,7 @@ from scanner.ink.sharpness import blur
 from scanner.ink.strips import TextBox
 from scanner.ink.writing import read_writings, with_mirror_images
 from scanner.intake.page import Page
-from scanner.townbyturn.bleaching import is_bleached
+from scanner.townbyturn.bleaching import glaring_cells, is_bleached
 from scanner.townbyturn.closer import look_closer, look_longer, sweep
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.marks import MARGIN, SCALE, read_marks, survey
@@ -26,7 +26,7 @@ _QUICKLY_DECODED = 3_000_000  # pixels
 _SPILL = 0.1  # cells by which the middle of a cell's word may lie outside the grid
 _FAIR = 0.1  # the doubt above which a closer look is worth decoding the photo again
 _OCCUPIED = 0.2  # the chance of a word or a picture from which a cell may hold a landmark
-_TRACE = 0.01  # the same, for the cell where the card puts a landmark that seems to be missing
+_TRACE = 0.01  # the same, for a quicker look, or where the card puts a landmark that seems to be missing
 _WELL_READ = 22  # a `Verdict.support` well above that of mirrored sheets
 _SWEPT_FROM, _MOST_SWEPT = 0.01, 3  # a doubt; cells
 _CLEAR_CELL, _CLEAR_CARD = 0.003, 0.999  # a doubt, and a chance, that need no closer look
@@ -39,6 +39,7 @@ def _in_grid(box: TextBox) -> bool:
 def _cells_in_doubt(evidence: Evidence, judged: Verdict) -> frozenset[Cell]:
     """While the card is in doubt, so is every cell with something in it."""
     cells = {cell for cell, doubt in judged.unclear.items() if doubt > _CLEAR_CELL}
+    cells.update(_unexplained_words(evidence, judged, _TRACE))
     if judged.card_confidence < _CLEAR_CARD:
         cells.update(compress(CELLS, evidence.marks.word + evidence.marks.picture > _OCCUPIED))
     return frozenset(cells)
@@ -51,11 +52,11 @@ def _wordless_homes(evidence: Evidence, judged: Verdict) -> list[Cell]:
     return [cell for cell in homes if (evidence.marks.picture + evidence.marks.word)[CELLS.index(cell)] > _TRACE]
 
 
-def _unexplained_words(evidence: Evidence, judged: Verdict) -> list[Cell]:
+def _unexplained_words(evidence: Evidence, judged: Verdict, least: float) -> list[Cell]:
     """Labelled pictures that no word of the card accounts for. One may be a second copy, badly framed."""
     words = judged.card.words if judged.card else ()
     explained = {judged.pose.seen(cell) for word, cell in judged.town.landmarks if word in words}
-    labelled = compress(CELLS, evidence.marks.word * evidence.marks.picture > _OCCUPIED)
+    labelled = compress(CELLS, evidence.marks.word * evidence.marks.picture > least)
     return [cell for cell in labelled if words and cell not in explained]
 
 
@@ -63,7 +64,7 @@ def _cells_to_sweep(evidence: Evidence, judged: Verdict) -> list[Cell]:
     """Doubts count only if the score hangs on them. None if the reader would see the cells mirrored."""
     doubts = Counter(judged.unclear).most_common() if judged.confidence <= 1 - _SWEPT_FROM else []
     cells = [cell for cell, doubt in doubts if doubt > _SWEPT_FROM]
-    cells += _wordless_homes(evidence, judged) + _unexplained_words(evidence, judged)
+    cells += _wordless_homes(evidence, judged) + _unexplained_words(evidence, judged, _OCCUPIED)
     return [] if judged.pose.mirrored else list(dict.fromkeys(cells))[:_MOST_SWEPT]
 
 
@@ -79,7 +80,8 @@ def read_map(page: Page, grid: Grid, card: Card | None, deck: Deck) -> tuple[Evi
     seen = survey(sheet)
     texts = [(box, strength) for box, strength in seen.texts if _in_grid(box)]
     marks = read_marks(sheet, seen)
-    evidence = Evidence(grid, marks, read_writings(sheet, texts), blur(sheet), is_bleached(sheet, marks))
+    faults = blur(sheet), is_bleached(sheet, marks), glaring_cells(sheet)
+    evidence = Evidence(grid, marks, read_writings(sheet, texts), *faults)
     judged = verdict(evidence, Rulings(), card, deck)
     if cells := _cells_in_doubt(evidence, judged):
         sheet = sheet if judged.card_confidence > 1 - _FAIR else flatten(page, grid, SCALE, MARGIN)

@@ -21,10 +21,7 @@ class View(NamedTuple):
 
 
 _FLIPS = ((1, 1), (-1, -1), (-1, 1), (1, -1))
-_SHIFTS = (
-    (0, 0), (5, 2), (-2, 5), (-5, -5), (2, -6), (-7, 0), (6, 7), (1, -3),
-    (-2, 8), (8, -3), (-8, -6), (3, 1), (4, -7), (-3, 6), (7, -2), (-6, -1),
-)  # fmt: skip
+_SHIFTS = ((0, 0), (5, 2), (-2, 5), (-5, -5), (2, -6), (-7, 0), (6, 7), (1, -3))
 VIEWS = tuple(View(*_FLIPS[at % 4], shift) for at, shift in enumerate(_SHIFTS))
 _WIDEST_STROKE = 17  # pixels of the halved sheet
 

@@ -124,6 +124,23 @@ def test_a_photo_so_bright_that_roads_are_vanishing_is_not_sure_but_white_paper_
     assert all(question.about != "photo" for question in result.fix("photo=ok").questions)
 
 
+@pytest.mark.parametrize("glare", [False, True])
+def test_a_picture_with_no_word_is_asked_about_if_glare_may_have_burnt_the_word_out(glare):
+    card, rng = printed_deck()[2], np.random.default_rng(0)
+    plan = plan_of(card, perfect(card))
+    plan.landmarks[0].labelled = False
+    photo = scanned(rng, clear_town(rng, Library(), plan))
+    x, y = scanner.score_photo(photo, card).reading.grid.locate(np.add([plan.landmarks[0].cell], 0.5))[0]
+    rows, columns = np.indices(photo.shape)
+    light = 1 + 0.2 * (np.hypot(columns - x, rows - y) < len(photo) / 6 if glare else 1)
+    result = scanner.score_photo((light * photo).clip(0, 255).astype(np.uint8), card)
+    for one in (result, thaw(freeze(result), printed_deck(), lambda page: result.reading.photo)):
+        assert not one.checks.landmarks.passed
+        assert [question.text[:5] for question in one.questions] == ["Glare"] * glare
+    for question in result.questions:
+        assert [result.fix(fix).score for fix in (question.yes, question.no)] == [3, result.score]
+
+
 def test_three_maps_give_three_records_in_reading_order():
     found = list(scanner.score_maps(side_by_side("map-3", "map-1", "map-2")))
     assert [(result.map, result.score) for result in found] == [(1, 1), (2, 3), (3, 2)]
@@ -153,7 +170,7 @@ def test_rulings_are_kept_beside_the_reading_and_outlast_a_turn(results):
 
 def test_a_result_that_was_stored_with_no_word_on_its_exposure_opens(results):
     head, arrays = zlib.decompress(freeze(results["map-1"])).split(b"\n", 1)
-    early, count = re.subn(rb', ?"bleached": ?false', b"", head)
+    early, count = re.subn(rb', ?"bleached": ?false, ?"glaring": ?\[]', b"", head)
     thawed = thaw(zlib.compress(early + b"\n" + arrays), printed_deck(), lambda page: open_page(MAPS["map-1"], page))
     assert (count, thawed.status, thawed.town) == (1, "sure", results["map-1"].town)
 

@@ -19,7 +19,7 @@ def test_every_view_shows_the_same_links_a_little_differently(sheet):
     assert len(np.unique(scores, axis=0)) == len(VIEWS)
 
 
-@pytest.mark.parametrize(("doubtful_for", "views"), [(0, 1), (1, 4), (16, 16)])
+@pytest.mark.parametrize(("doubtful_for", "views"), [(0, 1), (1, 2), (8, 8)])
 def test_a_link_is_looked_at_until_it_is_clear_and_the_views_count_alike(sheet, monkeypatch, doubtful_for, views):
     def answer(view):
         return np.array([[0, 0, 0, -20] if VIEWS.index(view) < doubtful_for else [40, 0, 0, -20]])
@@ -31,6 +31,14 @@ def test_a_link_is_looked_at_until_it_is_clear_and_the_views_count_alike(sheet, 
     _, second = link_scores(sheet, seen)
     assert np.isnan(np.delete(second, 5, 0)).all()
     assert np.allclose(second[5], np.mean([answer(view) for view in VIEWS[:views]], axis=0))
+
+
+def test_a_link_that_seems_cancelled_gets_a_second_look_however_clear_and_a_clear_road_does_not(sheet):
+    seen = survey(sheet)
+    seen.lattice[:4] = np.array([20, 0, 0, -20])[:, None, None]
+    seen.lattice[:3, *LINK_PLACES[5]], seen.lattice[:3, *LINK_PLACES[9]] = (0, 0, 20), (0, 20, 0)
+    _, second = link_scores(sheet, seen)
+    assert np.flatnonzero(np.isfinite(second[:, 0])).tolist() == [5]
 
 
 @pytest.mark.parametrize(("places", "width"), [(LINK_PLACES, 256), (CELL_PLACES, 160)])
