@@ -20,7 +20,7 @@ SCALE, MARGIN = 128, 0.5  # of the flat sheet: pixels a cell, and cells around t
 INK_KINDS = ("road", "cancel", "picture", "cross", "text")
 _CLEAR = 0.001  # a doubt, or a chance of ink on a blank link, that needs no second look
 _LOOKS = ((1, 0.003), (2, 0.006), (4, 0.02), (8, 0))  # views of a link in all, and the doubt that calls for more
-_MOST_TIP = 2.25  # log odds that a link's setting may add or take. Sure is 3.7, so the ink must favour what is sure
+_MOST_TIP = 2.25  # log odds that a link's setting may add or take. Sure is 4.6, so the ink must favour what is sure
 _HIDDEN_FROM = -3.0  # a score; a covered link must not pass for blank, and open ones reach it on 1 sheet in 1,500
 
 # The sheet model's lattice has a place every half cell. These are rows of y and x on it.

@@ -13,8 +13,9 @@ from scanner.townbyturn.rules.deck import with_cards
 from scanner.townbyturn.rulings import Rulings
 from scanner.townbyturn.stakes import weigh_stakes
 
-SURE = 0.975  # the least confidence that is called sure; `docs/accuracy.md` shows what other values would give
+SURE = 0.99  # the least confidence that is called sure; `docs/accuracy.md` shows what other values would give
 _CARD_FITS = 0.5  # the least chance of the best card at which a score is offered
+_GIVEN_FITS = 0.025  # the least chance, by the sheet alone, at which the caller's card goes unquestioned
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def verdict(evidence: Evidence, rulings: Rulings, card: Card | None = None, deck
     card_confidence = best.weight
     if card and not rulings.card:
         unaided = identifier.hypotheses(None, poses)
-        if sum(h.weight for h in unaided if h.card == given) < 1 - SURE:
+        if sum(h.weight for h in unaided if h.card == given) < _GIVEN_FITS:
             questions.insert(0, asking.about_given_card(best.card, unaided[0].card))
             card_confidence = 0
     played = best.card

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from scanner.townbyturn.marks import link_chances
 from scanner.townbyturn.network import TIPS, link_settings
 from scanner.townbyturn.rules import CELLS, LINKS, Cell, Link
-from scanner.townbyturn.verdict import SURE
 
 
 def settings(roads, landmarks=(), pale=()):
@@ -53,5 +52,5 @@ def test_a_links_own_state_is_no_part_of_its_setting(roads, landmarks, link):
 def test_no_setting_makes_a_link_sure_against_its_ink(scores, setting):
     first, second = np.array([scores]), np.full((1, 4), np.nan)
     by_ink, tipped = (link_chances(first, second, some)[0, 1] for some in (None, np.array([setting])))
-    assert tipped < SURE if by_ink < 0.8 else tipped > 1 - SURE
-    assert tipped > 1 - SURE if by_ink > 0.2 else tipped < SURE
+    assert tipped < 0.975 if by_ink < 0.8 else tipped > 0.025
+    assert tipped > 0.025 if by_ink > 0.2 else tipped < 0.975

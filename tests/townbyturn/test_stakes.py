@@ -3,7 +3,6 @@ import pytest
 from scanner.townbyturn.doubts import Doubt
 from scanner.townbyturn.rules import Link, TownMap
 from scanner.townbyturn.stakes import weigh_stakes
-from scanner.townbyturn.verdict import SURE
 
 STROKE = frozenset(map(Link.parse, ("A1-B1", "B1-C1")))
 DOUBTS = [Doubt(0.1, link) for link in sorted(STROKE)]
@@ -11,7 +10,7 @@ DOUBTS = [Doubt(0.1, link) for link in sorted(STROKE)]
 
 def test_two_faint_roads_that_matter_only_together_are_not_passed_over():
     stakes = weigh_stakes(TownMap(), DOUBTS, lambda town: town.roads == STROKE)
-    assert stakes.holds < SURE
+    assert stakes.holds < 0.975
     assert set(stakes.weights) == set(DOUBTS)
 
 
