@@ -42,6 +42,8 @@ class Crowding(NamedTuple):
 
 
 USUAL = Crowding()
+CROWDED = Crowding(roads=(10, 17), landmarks=(9, 14), unlabelled=25, cancelled=(1, 2, 3, 3, 4, 5), crosses=3)
+"""Most of the models' trouble is ink over ink."""
 
 
 def spare_links(rng: Rng, plan: Plan, count: int) -> list[Link]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from calibration.generator.flat import render_flat
 from calibration.generator.library import Library
-from calibration.generator.plan import Crowding, training_plan
+from calibration.generator.plan import CROWDED, training_plan
 from calibration.generator.strokes import Rng
 from calibration.generator.town import draw_town
 from calibration.training.examples import Examples, ink_truth, lattice_truth, text_truth, visible_texts
@@ -22,8 +22,7 @@ from scanner.townbyturn.text_maps import transposed_maps
 from scanner.townbyturn.views import View, close_crop, run_view
 
 _PLACES = {"link": LINK_PLACES, "cell": CELL_PLACES}
-# The models see one place at a time, and most of their trouble is ink over ink.
-_CROWDED, _BUSY = Crowding(roads=(10, 17), landmarks=(9, 14), unlabelled=25, cancelled=(1, 2, 3, 3, 4, 5), crosses=3), 4
+_BUSY = 4  # see `Drawing.busy`
 _CLEAR, _PLAINLY_HARD = 0.01, 0.06  # doubts
 _FIRST_RATE, _LEAST_RATE = 0.06, 0.003  # of showing a place that only the sheet model doubts, and any; a hard one has 1
 _MOST_WEIGHT = 6  # so that the rare errors of which the models are sure count for more
@@ -61,7 +60,7 @@ def close_examples(rng: Rng, library: Library, count: int) -> Examples:
     examples: Examples = defaultdict(list)
     still = np.zeros(2)
     for _ in range(count):
-        plan = training_plan(rng, library, _CROWDED)
+        plan = training_plan(rng, library, CROWDED)
         drawing = draw_town(rng, library, plan, _BUSY)
         flat = render_flat(rng, library, drawing, still)
         sheet = FlatSheet(flat.grey, SCALE, MARGIN)

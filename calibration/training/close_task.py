@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from calibration.generator.strokes import Rng, chance, log_uniform, rotation
-from calibration.training.examples import Sampler, Shards, retoned
+from calibration.training.examples import RatedShards, Sampler, Shards, retoned
 from calibration.training.sheet_task import map_losses
 from scanner.arrays import Floats, Pixels
 from scanner.townbyturn.text_maps import mirrored_maps, transposed_maps
@@ -39,14 +39,11 @@ def _jogged(rng: Rng, crop: Pixels, maps: Floats) -> tuple[Pixels, Floats]:
 
 
 def close_sampler(name: Literal["link", "cell"], cache: Path) -> Sampler:
-    shards = Shards(list(cache.glob("close-*")), name, f"{name}_truth", f"{name}_maps", f"{name}_rate").shards
-    edges = np.cumsum(np.concatenate([shard[-1] for shard in shards]))
-    starts = np.cumsum([0, *(len(shard[0]) for shard in shards)])
+    stored = Shards(list(cache.glob("close-*")), name, f"{name}_truth", f"{name}_maps", f"{name}_rate")
+    shards = RatedShards(stored, [shard[-1] for shard in stored.shards])
 
     def sample(rng: Rng) -> list[Floats]:
-        index = np.searchsorted(edges, rng.random() * edges[-1])
-        number = np.searchsorted(starts, index, "right") - 1
-        crop, truth, maps, _ = (column[index - starts[number]] for column in shards[number])
+        crop, truth, maps, _ = shards.draw(rng)
         maps = maps.astype(np.float32)
         if name == "cell" and chance(rng, 0.5):
             crop, maps = crop.T, transposed_maps(maps)

@@ -16,9 +16,10 @@ from calibration.generator.grids import draw_puzzle
 from calibration.generator.ink import Mapping, trace
 from calibration.generator.library import Library
 from calibration.generator.photo import Photo, photograph
-from calibration.generator.plan import Plan, training_plan
+from calibration.generator.plan import CROWDED, USUAL, Plan, training_plan
 from calibration.generator.strokes import Rng, bounds, chance, log_uniform, pick, rectangle, weighted
 from calibration.generator.town import draw_town
+from calibration.generator.writers import new_writers
 from scanner.arrays import Floats, Pixels, Points
 from scanner.ink.alphabet import NOT_TEXT
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, TextBox, cut_strip
@@ -29,6 +30,7 @@ Examples: TypeAlias = dict[str, list[NDArray[np.generic]]]
 Sampler: TypeAlias = Callable[[Rng], list[Floats]]
 
 _BUSY = 2.5  # rare habits are this much commoner in training than in life
+_MAPS_A_GROUP = 20  # that share as many writers, as making one up is slow
 PHOTO_SHAPE = (336, 448)
 MOST_CROSSINGS = 200
 STRIP_SHAPE = (64, 192)  # a strip with room around it, for framing it badly
@@ -123,9 +125,11 @@ def add_strip(
 def sheet_examples(rng: Rng, library: Library, count: int) -> Examples:
     """Flat sheets for the sheet model, and the lines of writing on them for the letter reader."""
     examples: Examples = defaultdict(list)
-    for _ in range(count):
-        plan = training_plan(rng, library)
-        drawing = draw_town(rng, library, plan, _BUSY)
+    for number in range(count):
+        if number % _MAPS_A_GROUP == 0:
+            hands = library if chance(rng, 0.5) else new_writers(rng, library, _MAPS_A_GROUP)
+        plan = training_plan(rng, library, pick(rng, (USUAL, CROWDED)))
+        drawing = draw_town(rng, hands, plan, _BUSY)
         shift = np.array(pick(rng, ((0, 1), (0, -1), (0, 1), (1, 0))) if chance(rng, 0.1) else (0, 0))
         flat = render_flat(rng, library, drawing, shift)
         visible = visible_texts(drawing, flat)
@@ -134,7 +138,7 @@ def sheet_examples(rng: Rng, library: Library, count: int) -> Examples:
         examples["text"].append(text_truth([box for _, box in visible], shift))
         examples["ink"].append(ink_truth(drawing, flat))
         pictures = [np.mean(bounds(mark.strokes), axis=0) for mark in drawing.marks if mark.role is Role.PICTURE]
-        if pictures and chance(rng, 0.2):
+        if pictures and chance(rng, 0.5):
             visible.append(
                 (
                     NOT_TEXT,
@@ -244,3 +248,16 @@ class Shards:
         shard = pick(rng, self.shards)
         index = rng.integers(len(shard[0]))
         return [np.array(column[index]) for column in shard]
+
+
+class RatedShards:
+    """The same, where some examples are drawn more often than others. `rates` has an array for each shard."""
+
+    def __init__(self, shards: Shards, rates: list[Floats]) -> None:
+        self.shards, self.edges = shards.shards, np.cumsum(np.concatenate(rates))
+        self.starts = np.cumsum([0, *map(len, rates)])
+
+    def draw(self, rng: Rng) -> list[Floats]:
+        index = np.searchsorted(self.edges, rng.random() * self.edges[-1])
+        number = np.searchsorted(self.starts, index, "right") - 1
+        return [np.array(column[index - self.starts[number]]) for column in self.shards[number]]

@@ -25,7 +25,7 @@ class _Examples(CalibrationDataReader):  # type: ignore[misc]
 
 
 def export(name: str, net: nn.Module, cache: Path, folder: Path) -> None:
-    free = {0: "crops"} if name in ("letters", "lines", "link", "cell") else {0: "pictures", 2: "height", 3: "width"}
+    free = {0: "crops"} if TASKS[name].input_shape[0] > 1 else {0: "pictures", 2: "height", 3: "width"}
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         whole, folded, small = (Path(scratch, f"{stage}.onnx") for stage in ("whole", "folded", "small"))
         torch.onnx.export(

@@ -11,15 +11,19 @@ from torch.nn import functional
 
 from calibration.generator.ink import noise
 from calibration.generator.strokes import Rng, chance, pick, rotation
-from calibration.training.examples import STRIP_SHAPE, Sampler, Shards, retoned
+from calibration.training.examples import STRIP_SHAPE, RatedShards, Sampler, Shards, kept, retoned
 from scanner.arrays import Floats, Pixels
 from scanner.ink.alphabet import NOT_TEXT, SYMBOLS, spell
+from scanner.ink.letters import read_strips
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, strip_input
 
 _BOX_ERROR = np.array([0.04, 0.1, 0.1, 0.19, 0.07])
 """The spread of the sheet model's boxes: right and down in shares of the window, log width and height, radians."""
 _ERROR_SCALES = (0.35, 0.35, 0.35, 0.7, 1, 1, 1.3, 2)  # the least is what a reframed box keeps
-_LINE_ERROR_SCALES = (0.3, 0.3, 0.5, 0.5, 0.8, 1.2)
+_SMALL_ERROR_SCALES = (0.3, 0.3, 0.5, 0.5, 0.8, 1.2)
+_CROSSWISE = 0.03
+_PLAINLY_HARD, _LEAST_RATE = 0.5, 0.15  # nats of doubt a letter; of showing one, where a hard one has 1
+_COLUMNS = ("strip", "window", "label")
 _DIGITS = slice(SYMBOLS.index("0"), SYMBOLS.index("9") + 1)
 _SIZE = np.array([STRIP_WIDTH, STRIP_HEIGHT])
 _PLACES = np.dstack(np.meshgrid(*((np.arange(side, dtype=np.float32) + 0.5) / side - 0.5 for side in _SIZE.tolist())))
@@ -39,34 +43,52 @@ def misframed(rng: Rng, roomy: Pixels, windows: Floats, scale: float, angle: flo
     return strip, np.r_[axes @ (true_middle - middle) / cut, np.log(true_size / cut), -math.tan(turn) * cut[0] / cut[1]]
 
 
+def _example(rng: Rng, stored: list[Floats], scales: tuple[float, ...], crosswise: float) -> list[Floats]:
+    """`crosswise` is the chance of a box that lies across the word, on what is beside it."""
+    roomy, window, label = stored
+    text, angle = label.item().decode(), 0.0
+    if len(text) > 2 and chance(rng, crosswise):
+        text, angle = NOT_TEXT, rng.normal(math.pi / 2, 0.2)
+    strip, framing = misframed(rng, roomy, window, 2 if angle else pick(rng, scales), angle)
+    is_framed = text != NOT_TEXT
+    if len(text) > 2 and chance(rng, 0.08):
+        across, down = pick(rng, ((-1, -1), (-1, -1), (1, -1), (-1, 1)))
+        strip, text = np.ascontiguousarray(strip[::down, ::across]), NOT_TEXT
+        framing *= (across, down, 1, 1, across * down)
+    symbols = [SYMBOLS.index(NOT_TEXT)] if text == NOT_TEXT else spell(text)
+    return [strip_input(retoned(rng, strip)), np.array(symbols + [0] * (16 - len(symbols))), np.r_[framing, is_framed]]
+
+
 def letter_sampler(line_share: float, cache: Path) -> Sampler:
     """`line_share` of the examples are lines from boards, and the rest are from maps."""
     words, lines = (
-        Shards([shard for kind in kinds for shard in cache.glob(f"{kind}-*")], "strip", "window", "label")
+        Shards([shard for kind in kinds for shard in cache.glob(f"{kind}-*")], *_COLUMNS)
         for kinds in (("sheets",), ("boards", "requests"))
     )
 
     def sample(rng: Rng) -> list[Floats]:
-        is_line = bool(lines.shards) and chance(rng, line_share)
-        roomy, window, label = (lines if is_line else words).draw(rng)
-        text, angle = label.item().decode(), 0.0
-        if not is_line and len(text) > 2 and chance(rng, 0.03):  # a box that lies across a word, on what is beside it
-            text, angle = NOT_TEXT, rng.normal(math.pi / 2, 0.2)
-        scale = 2 if angle else pick(rng, _LINE_ERROR_SCALES if is_line else _ERROR_SCALES)
-        strip, framing = misframed(rng, roomy, window, scale, angle)
-        is_framed = text != NOT_TEXT
-        if len(text) > 2 and chance(rng, 0.08):
-            across, down = pick(rng, ((-1, -1), (-1, -1), (1, -1), (-1, 1)))
-            strip, text = np.ascontiguousarray(strip[::down, ::across]), NOT_TEXT
-            framing *= (across, down, 1, 1, across * down)
-        symbols = [SYMBOLS.index(NOT_TEXT)] if text == NOT_TEXT else spell(text)
-        return [
-            strip_input(retoned(rng, strip)),
-            np.array(symbols + [0] * (16 - len(symbols))),
-            np.r_[framing, is_framed],
-        ]
+        if lines.shards and chance(rng, line_share):
+            return _example(rng, lines.draw(rng), _SMALL_ERROR_SCALES, 0)
+        return _example(rng, words.draw(rng), _ERROR_SCALES, _CROSSWISE)
 
     return sample
+
+
+def _strip_doubts(shard: Path) -> Floats:
+    """The shipped `letters`' doubt of each strip. It never hangs on the answer, so the odds learnt stay honest."""
+    rng, doubts = np.random.default_rng(0), []
+    for roomy, window, _ in zip(*Shards([shard], *_COLUMNS).shards[0], strict=True):
+        (frames,), _ = read_strips([misframed(rng, roomy, window, 0)[0]])
+        doubts.append(-np.log(frames[:, 0] + frames[:, 1:].max(1)).sum() / (1 + frames[:, 1:].sum()))
+    return np.array(doubts)
+
+
+def hard_word_sampler(cache: Path) -> Sampler:
+    """The writing on maps, and mostly what is hard to read."""
+    folders = sorted(cache.glob("sheets-*"))
+    rates = [(kept(_strip_doubts, folder) / _PLAINLY_HARD).clip(_LEAST_RATE, 1) for folder in folders]
+    words = RatedShards(Shards(folders, *_COLUMNS), rates)
+    return lambda rng: _example(rng, words.draw(rng), _SMALL_ERROR_SCALES, _CROSSWISE)
 
 
 def _spelling_loss(log_chances: Tensor, symbols: Tensor) -> Tensor:

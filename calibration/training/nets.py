@@ -34,7 +34,7 @@ class SheetNet(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.eighth = nn.Sequential(Conv(2, 24, (6, 6), (4, 4)), stage(24, 40, 2))
+        self.eighth = nn.Sequential(Conv(3, 24, (6, 6), (4, 4)), stage(24, 40, 2))
         self.sixteenth, self.coarsest = stage(40, 64, 3), stage(64, 96, 4)
         self.sixteenth.extend([Context(64), Conv(64, 64, residual=True)])
         self.coarsest.insert(3, Context(96))

@@ -15,7 +15,7 @@ from calibration.generator.strokes import Rng, chance, log_uniform, pick, rotati
 from calibration.training.board_task import board_losses, board_sampler
 from calibration.training.close_task import cell_losses, close_sampler, link_losses
 from calibration.training.examples import Sampler, Shards, retoned
-from calibration.training.letter_task import letter_losses, letter_sampler, line_losses
+from calibration.training.letter_task import hard_word_sampler, letter_losses, letter_sampler, line_losses
 from calibration.training.nets import CloseNet, LetterNet, MapNet, SheetNet
 from calibration.training.sheet_task import sheet_losses, sheet_sampler
 from scanner.arrays import Floats
@@ -34,6 +34,7 @@ class Task:
     batch: int
     steps: int
     input_shape: tuple[int, ...]
+    """One picture stands for any size, and two crops for any number of that size."""
 
 
 def _crossing_sampler(cache: Path) -> Sampler:
@@ -79,7 +80,7 @@ TASKS = {
         partial(MapNet, 3, 6, (24, 40, 64, 80), (2, 4, 5)), partial(board_sampler, 0.5), board_losses, 12, 16_000, _PAGE
     ),
     "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 12_000, (1, 1, 352, 448)),
-    "sheet": Task(SheetNet, sheet_sampler, sheet_losses, 12, 20_000, (1, 2, 320, 320)),
+    "sheet": Task(SheetNet, sheet_sampler, sheet_losses, 12, 20_000, (1, 3, 320, 320)),
     "link": Task(
         partial(CloseNet, (24, 40), (5, 8), False), partial(close_sampler, "link"), link_losses, 48, 11_500, _LINKS
     ),
@@ -90,6 +91,7 @@ TASKS = {
     "lines": Task(
         partial(LetterNet, (56, 96, 160), 1), partial(letter_sampler, 0.92), line_losses, 64, 19_500, _STRIPS
     ),
+    "words": Task(partial(LetterNet, (56, 96, 160), 1), hard_word_sampler, letter_losses, 64, 15_000, _STRIPS),
 }
-QUEUES = (("sheet", "link", "cell", "track"), ("letters", "lines", "board", "crossings"))
+QUEUES = (("sheet", "link", "cell", "track"), ("letters", "words", "lines", "board", "crossings"))
 """One for each core."""

@@ -42,11 +42,12 @@ def ink_and_shade(grey: Pixels, paper: Pixels) -> Floats:
     return np.stack([ink_strength(grey, paper), paper * np.float32(0.5 / (cv2.mean(paper)[0] + 1)) - 0.5])
 
 
-def fine_ink(grey: Pixels, paper: Pixels) -> Floats:
-    """4×H×W, for a picture twice the size of its H×W `paper`: each square of four pixels as a mean and three contrasts.
+def true_ink(grey: Pixels, paper: Pixels) -> Floats:
+    """`ink_strength` on a fixed scale: a fold or an eraser's ghost stays faint, even with no stronger ink near it."""
+    return cv2.LUT(_light(grey, paper), _curve(_USUAL_INK))
 
-    The scale is fixed, so a fold or an eraser's ghost stays as faint as it is, even with no stronger ink near it.
-    """
-    quarters = [_light(np.ascontiguousarray(grey[y::2, x::2]), paper) for y in (0, 1) for x in (0, 1)]
-    ink = cv2.LUT(np.vstack(quarters), _curve(_USUAL_INK))
+
+def fine_ink(grey: Pixels, paper: Pixels) -> Floats:
+    """4×H×W, for a picture twice the size of its H×W `paper`: each four pixels' `true_ink` as a mean and contrasts."""
+    ink = np.vstack([true_ink(np.ascontiguousarray(grey[y::2, x::2]), paper) for y in (0, 1) for x in (0, 1)])
     return (_SQUARE_PATTERNS @ ink.reshape(4, -1)).reshape(4, *paper.shape)

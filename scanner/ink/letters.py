@@ -15,8 +15,8 @@ from scanner.ink.alphabet import BLANK, NOT_TEXT, SYMBOLS, spell
 from scanner.ink.models import run_model, softmax
 from scanner.ink.strips import strip_input
 
-Reader: TypeAlias = Literal["letters", "lines"]
-"""The first model is best at single words, and the second at crowded phrases with numbers in them."""
+Reader: TypeAlias = Literal["letters", "words", "lines"]
+"""The first model is the quickest, the second best at hard single words, and the third at phrases with numbers."""
 
 _SLIP = 3e-4  # added to every symbol in every frame, so that a misspelling costs a letter, not the word
 _NATS_A_LETTER, _NATS_A_WORD = 2.9, 2.0  # how surprising the reader's training texts are

@@ -8,11 +8,12 @@ import numpy as np
 
 from scanner.arrays import Floats, Pixels
 from scanner.ink.flatten import FlatSheet
-from scanner.ink.letters import legibility, read_strips, text_chance, word_fits
+from scanner.ink.letters import Reader, legibility, read_strips, text_chance, word_fits
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, TextBox, cut_strip
 
 _CLOSE_CROPS = ((1, 1), (1.15, 1.15), (1.08, 0.88))  # growth of the window's width and height
 _BOTH_WAYS = np.array([[1, 1, 1, 1, 1], [-1, -1, 1, 1, 1]])  # turns the framing of a strip that is upside down back
+_MIRROR = np.array([-1, 1, 1, 1, -1])  # and that of a mirror image
 _UPSIDE_DOWN_WEIGHT = 0.3  # of a framing, as the reader has seen few such strips; a legible one's is 1 more
 
 
@@ -72,11 +73,13 @@ def _read(
     crops: Sequence[tuple[float, float]],
     mirrored: bool = False,
     singly: bool = False,
+    reader: Reader = "letters",
 ) -> list[tuple[Floats, TextBox]]:
     """For each box, its frames and the box as the reader would reframe it."""
     others = () if singly else boxes
     groups = [[strip for grow in crops for strip in _ways(sheet, box, others, grow, mirrored)] for box in boxes]
-    frames, framings = read_strips([strip for group in groups for strip in group])
+    frames, framings = read_strips([strip for group in groups for strip in group], reader)
+    framings = framings * _MIRROR if mirrored else framings
     found, at = [], 0
     for box, group in zip(boxes, groups, strict=True):
         read = frames[at : at + len(group)].reshape(len(crops), -1, *frames.shape[1:]).swapaxes(0, 1)
@@ -103,11 +106,15 @@ def most_legible(writings: Sequence[Writing]) -> list[Writing]:
     return kept
 
 
-def read_closely(sheet: FlatSheet, writings: Sequence[Writing]) -> tuple[Writing, ...]:
-    """Frame each writing once more, and read it in several crops whose errors partly cancel."""
-    boxes = [box for _, box in _read(sheet, [writing.box for writing in writings], _CLOSE_CROPS[:1], singly=True)]
-    read = _read(sheet, boxes, _CLOSE_CROPS)
-    return tuple(Writing(box, w.strength, frames) for w, box, (frames, _) in zip(writings, boxes, read, strict=True))
+def read_closely(sheet: FlatSheet, writings: Sequence[Writing], mirrored: bool = False) -> tuple[Writing, ...]:
+    """Frame each writing once more, and read it or its mirror image in several crops whose errors partly cancel."""
+    framed = _read(sheet, [writing.box for writing in writings], _CLOSE_CROPS[:1], mirrored, True, "words")
+    boxes = [box for _, box in framed]
+    read = _read(sheet, boxes, _CLOSE_CROPS, mirrored, reader="words")
+    return tuple(
+        replace(writing, box=box, mirrored=frames) if mirrored else Writing(box, writing.strength, frames)
+        for writing, box, (frames, _) in zip(writings, boxes, read, strict=True)
+    )
 
 
 def with_mirror_images(sheet: FlatSheet, writings: Sequence[Writing]) -> tuple[Writing, ...]:

@@ -17,7 +17,7 @@ from scanner.townbyturn.rules import CELLS, Cell
 from scanner.townbyturn.text_maps import MAP_SCALE, find_texts, mirrored_maps, transposed_maps
 from scanner.townbyturn.views import VIEWS, View, run_view
 
-_FIRST_SHARE, _CLOSE_SHARE = 0.1, 1.2  # of each model's scores for what is in a cell
+_FIRST_SHARE, _CLOSE_SHARE = 0.35, 0.9  # of each model's scores for what is in a cell
 _FIRST_WEIGHT = 0.5  # of the sheet model's maps, against 1 for each of the cell model's views
 _MANY_VIEWS = tuple(view._replace(transposed=at >= 4) for at, view in enumerate(VIEWS))
 _SWEEP = tuple(
@@ -41,10 +41,10 @@ def _views(sheet: FlatSheet, places: Floats) -> tuple[Floats, list[Floats]]:
     return (lying[0] + upright[0]) / 2, [one + transposed_maps(mirrored_maps(other)) for one, other in pairs]
 
 
-def _rescored(marks: Marks, which: list[int], scores: Floats) -> Marks:
-    """`scores` has the models' eight for each of the cells at `which` in `CELLS`."""
+def _rescored(marks: Marks, seen: Survey, which: list[int], scores: Floats) -> Marks:
+    """`scores` has the cell model's eight for each of the cells at `which` in `CELLS`."""
     chances = np.array(marks[2:])
-    chances[:, which] = sigmoid(scores.T[3:])
+    chances[:, which] = sigmoid(_FIRST_SHARE * seen.lattice[3:, *CELL_PLACES[which].T] + _CLOSE_SHARE * scores.T[3:])
     return Marks(*marks[:2], *chances)
 
 
@@ -52,7 +52,7 @@ def look_closer(sheet: FlatSheet, seen: Survey, evidence: Evidence, cells: froze
     """`cells` are named as they lie in the photo."""
     which = sorted(map(CELLS.index, cells))
     scores, views = _views(sheet, places := CELL_PLACES[which])
-    marks = _rescored(evidence.marks, which, _FIRST_SHARE * seen.lattice[:, *places.T].T + _CLOSE_SHARE * scores)
+    marks = _rescored(evidence.marks, seen, which, scores)
     maps, weights = _FIRST_WEIGHT * seen.maps, np.full(seen.maps.shape[1:], _FIRST_WEIGHT)
     for (top, left), view in zip(((places + 1) * MAP_SCALE // 2 - 5).tolist(), views, strict=True):
         maps[:, top : top + 10, left : left + 10] += view
@@ -66,11 +66,11 @@ def look_closer(sheet: FlatSheet, seen: Survey, evidence: Evidence, cells: froze
     return replace(evidence, marks=marks, writings=writings)
 
 
-def look_longer(sheet: FlatSheet, evidence: Evidence, cells: Iterable[Cell]) -> Evidence:
+def look_longer(sheet: FlatSheet, seen: Survey, evidence: Evidence, cells: Iterable[Cell]) -> Evidence:
     """What is in `cells`, by the mean of many views."""
     which = [CELLS.index(cell) for cell in cells]
     scores = np.mean([run_view("cell", sheet, CELL_PLACES[which], view)[0] for view in _MANY_VIEWS], axis=0)
-    return replace(evidence, marks=_rescored(evidence.marks, which, _CLOSE_SHARE * scores))
+    return replace(evidence, marks=_rescored(evidence.marks, seen, which, scores))
 
 
 def _swept(sheet: FlatSheet, cell: Cell) -> tuple[Writing, ...]:

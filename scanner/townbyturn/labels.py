@@ -24,7 +24,6 @@ _NOTE_RATE = 0.003
 _PLAIN_NOTE = 0.1  # the rate times fit from which a writing is a note
 _CLAIMED = 0.7  # the chance that some writing is a cell's, from which its word counts as found
 _LEGIBLE = 2  # letters, from which a reading has the full trust
-_BORDER_SPREAD = 0.04  # cells: how far over a border a word's middle may be and still belong behind it
 _BROKEN_FROM = 7  # letters, from which a word may take two lines
 _HALF_RATE = 0.005  # of such words: that one given half is all that is found
 _FAINT_COVER = 20  # so that a cell with any sign of being hidden counts as partly covered
@@ -45,8 +44,9 @@ class Labels(NamedTuple):
 
 
 def _cell_chances(writing: Writing, evidence: Evidence) -> Floats:
-    inside = sigmoid((0.5 - np.abs(_CENTRES - writing.box[:2])) / _BORDER_SPREAD).prod(1)
-    chances = inside * (evidence.marks.picture + 0.1) * (evidence.marks.word + 0.05)
+    inside = sigmoid((0.5 - np.abs(_CENTRES - writing.box[:2])) / FITTED["border"]).prod(1)
+    marks = evidence.marks
+    chances = inside * (marks.picture + FITTED["unseen_picture"]) * (marks.word + FITTED["unseen_word"])
     return chances / chances.sum()
 
 

@@ -9,7 +9,7 @@ from scanner.ink.flatten import FlatSheet, flatten
 from scanner.ink.grid import Grid
 from scanner.ink.sharpness import blur
 from scanner.ink.strips import TextBox
-from scanner.ink.writing import read_writings, with_mirror_images
+from scanner.ink.writing import read_closely, read_writings, with_mirror_images
 from scanner.intake.page import Page
 from scanner.townbyturn.bleaching import glaring_cells, is_bleached
 from scanner.townbyturn.closer import look_closer, look_longer, sweep
@@ -92,6 +92,9 @@ def read_map(page: Page, grid: Grid, card: Card | None, deck: Deck) -> tuple[Evi
     if mirror_read:
         evidence = replace(evidence, writings=with_mirror_images(sheet, evidence.writings))
         judged = verdict(evidence, Rulings(), card, deck)
+    if judged.pose.mirrored:
+        evidence = replace(evidence, writings=read_closely(sheet, evidence.writings, mirrored=True))
+        judged = verdict(evidence, Rulings(), card, deck)
     if judged.card_confidence < _CLEAR_CARD:
         wide = flatten(page, grid, SCALE, _WIDE_MARGIN)
         margin = read_writings(wide, [(box, strength) for box, strength in survey(wide).texts if not _in_grid(box)])
@@ -99,7 +102,7 @@ def read_map(page: Page, grid: Grid, card: Card | None, deck: Deck) -> tuple[Evi
         judged = verdict(evidence, Rulings(), card, deck)
     if unclear := _cells_to_sweep(evidence, judged):
         sheet = sheet if judged.unclear.get(unclear[0], 0) < _FAIR else flatten(page, grid, SCALE, MARGIN)
-        evidence = sweep(sheet, look_longer(sheet, evidence, unclear), unclear)
+        evidence = sweep(sheet, look_longer(sheet, seen, evidence, unclear), unclear)
         if mirror_read:
             evidence = replace(evidence, writings=with_mirror_images(sheet, evidence.writings))
         judged = verdict(evidence, Rulings(), card, deck)

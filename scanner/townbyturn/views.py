@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scanner.arrays import Floats, Pixels
-from scanner.ink.contrast import bare_paper, fine_ink, ink_and_shade
+from scanner.ink.contrast import bare_paper, fine_ink, ink_and_shade, true_ink
 from scanner.ink.flatten import FlatSheet, shrunk
 from scanner.ink.models import run_model
 
@@ -32,11 +32,12 @@ def halved(sheet: FlatSheet) -> Pixels:
 
 
 def sheet_input(grey: Pixels) -> Floats:
-    return ink_and_shade(grey, bare_paper(grey, _WIDEST_STROKE))
+    paper = bare_paper(grey, _WIDEST_STROKE)
+    return np.concatenate([ink_and_shade(grey, paper), true_ink(grey, paper)[None]])
 
 
 def close_input(crop: Pixels) -> Floats:
-    """Six layers of half the crop's size: what the sheet model would see of it, and the detail that halving loses."""
+    """Six layers of half the crop's size: its ink and shade, and the detail that halving loses."""
     paper = bare_paper(half := shrunk(crop, max(crop.shape) // 2), _WIDEST_STROKE)
     return np.concatenate([ink_and_shade(half, paper), fine_ink(crop, paper)])
 

@@ -115,7 +115,8 @@ def test_a_labelled_picture_that_the_card_does_not_explain_is_searched(results):
 def test_many_views_tell_which_cells_have_a_word_and_a_picture(read):
     reading, sheet = read
     blind = replace(reading.evidence, marks=Marks(*(np.full_like(part, 0.5) for part in reading.evidence.marks)))
-    marks = look_longer(sheet, blind, CELLS).marks
+    seen = survey(sheet)
+    marks = look_longer(sheet, seen._replace(lattice=np.zeros_like(seen.lattice)), blind, CELLS).marks
     found = {cell for cell, chance in zip(CELLS, marks.word * marks.picture, strict=True) if chance > 0.5}
     assert found == {reading.verdict.pose.seen(cell) for _, cell in reading.verdict.town.landmarks}
 
@@ -154,3 +155,16 @@ def test_only_a_large_photo_is_first_read_in_less_than_full_detail(zoom, is_in_f
     page = open_page(ImageOps.scale(picture("map-1"), zoom), 1)
     (grid,) = find_page_grids(page, 4)
     assert np.array_equal(first_look(page, grid).pixels, flatten(page, grid, SCALE, MARGIN).pixels) == is_in_full_detail
+
+
+def test_a_badly_framed_word_in_a_mirrored_photo_is_framed_and_read_again(read):
+    reading, sheet = read
+    good = max(reading.evidence.writings, key=lambda writing: writing.letters)
+    image = good.box._replace(x=4 - good.box.x, angle=-good.box.angle)
+    x, y = image.axes()[0] * 0.12 * image.length + image[:2]
+    flipped = replace(sheet, pixels=np.ascontiguousarray(sheet.pixels[:, ::-1]))
+    found = read_writings(flipped, [(image._replace(x=x, y=y, angle=image.angle + 0.15), 1)])
+    (mended,) = read_closely(flipped, found, mirrored=True)
+    assert np.hypot(mended.box.x - image.x, mended.box.y - image.y) < 0.06 * image.length
+    assert abs(mended.box.angle - image.angle) < 0.07
+    assert replace(mended, frames=mended.mirrored).letters > 0.8 * good.letters > mended.letters
