@@ -1,7 +1,7 @@
 """Which doubts matter: rescore the map with each likely combination of them come true."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from scanner.townbyturn.doubts import Doubt
 from scanner.townbyturn.rules import TownMap
@@ -9,6 +9,9 @@ from scanner.townbyturn.rules import TownMap
 _LEAST_CHANCE = 1e-4  # of a combination that is worth scoring
 _MOST_COMBINATIONS = 200
 _SAME_PEN = 8  # times the odds of a missed road, once another is missed: a faint pen seldom draws only one
+_MEANT_TO_WIN = 3  # times the odds of a missed road that would win a point, as the players were drawing to win it
+
+Outcome = TypeVar("Outcome")
 
 
 class Stakes(NamedTuple):
@@ -18,11 +21,15 @@ class Stakes(NamedTuple):
     """For each doubt, the chance that it comes true and so changes the outcome."""
 
 
+def _is_missed_road(doubt: Doubt, town: TownMap) -> bool:
+    return doubt.link is not None and doubt.link not in town.roads
+
+
 def _chance_given(doubt: Doubt, true: tuple[Doubt, ...], town: TownMap) -> float:
     """Doubts are independent, but for two about the same word, and for missed roads."""
     if doubt.word and any(other.word == doubt.word for other in true):
         return 0
-    if doubt.link and doubt.link not in town.roads and any(o.link and o.link not in town.roads for o in true):
+    if _is_missed_road(doubt, town) and any(_is_missed_road(other, town) for other in true):
         return _SAME_PEN * doubt.chance / (1 + (_SAME_PEN - 1) * doubt.chance)
     return doubt.chance
 
@@ -42,11 +49,19 @@ def _combinations(doubts: list[Doubt], town: TownMap) -> dict[tuple[Doubt, ...],
     return chances
 
 
-def weigh_stakes(town: TownMap, doubts: list[Doubt], judge: Callable[[TownMap], object]) -> Stakes:
-    """`judge` gives the outcome that matters. Combinations too unlikely to score count against `holds`."""
-    outcomes: dict[tuple[Doubt, ...], object] = {}
+def weigh_stakes(
+    town: TownMap,
+    doubts: list[Doubt],
+    judge: Callable[[TownMap], Outcome],
+    points: Callable[[Outcome], int] = lambda _: 0,
+) -> Stakes:
+    """`judge` gives the outcome that matters. Combinations too unlikely to score count against `holds`.
 
-    def outcome(true: tuple[Doubt, ...]) -> object:
+    `points` can only lower `holds`, so that wanting a road never makes it sure.
+    """
+    outcomes: dict[tuple[Doubt, ...], Outcome] = {}
+
+    def outcome(true: tuple[Doubt, ...]) -> Outcome:
         if true not in outcomes:
             changed = town
             for doubt in true:
@@ -54,12 +69,16 @@ def weigh_stakes(town: TownMap, doubts: list[Doubt], judge: Callable[[TownMap], 
             outcomes[true] = judge(changed)
         return outcomes[true]
 
-    holds, weights = 0.0, dict[Doubt, float]()
+    holds, total, weights = 0.0, 1.0, dict[Doubt, float]()
     for true, chance in _combinations(doubts, town).items():
         if outcome(true) == outcome(()):
             holds += chance
             continue
         pivotal = [doubt for doubt in true if outcome(tuple(other for other in true if other != doubt)) == outcome(())]
+        is_won = points(outcome(true)) > points(outcome(()))
+        is_missed = any(_is_missed_road(doubt, town) for doubt in pivotal or true)
+        raised = chance * _MEANT_TO_WIN if is_won and is_missed else chance
+        total += raised - chance
         for doubt in pivotal or true:
-            weights[doubt] = weights.get(doubt, 0) + chance / len(pivotal or true)
-    return Stakes(float(holds), {doubt: float(weight) for doubt, weight in weights.items()})
+            weights[doubt] = weights.get(doubt, 0) + raised / len(pivotal or true)
+    return Stakes(float(holds / total), {doubt: float(weight / total) for doubt, weight in weights.items()})

@@ -87,7 +87,7 @@ def verdict(evidence: Evidence, rulings: Rulings, card: Card | None = None, deck
             card_confidence = 0
     played = best.card
     doubts = find_doubts(evidence, best, links, town, rulings)
-    stakes = weigh_stakes(town, doubts, lambda town: score(town, played).passes)
+    stakes = weigh_stakes(town, doubts, lambda town: score(town, played).passes, sum)
     confidence = best.weight * stakes.holds
     if confidence < SURE:
         asked = [asking.about_doubt(doubt, weight, town, played, links) for doubt, weight in stakes.weights.items()]

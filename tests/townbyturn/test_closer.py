@@ -8,7 +8,7 @@ from scanner.ink.alphabet import spell
 from scanner.ink.finder import find_page_grids
 from scanner.ink.flatten import flatten
 from scanner.ink.strips import TextBox
-from scanner.ink.writing import Writing, read_closely, read_writings
+from scanner.ink.writing import Writing, read_closely, read_writings, way_fits
 from scanner.intake.sources import open_page
 from scanner.townbyturn.closer import look_closer, look_longer, sweep
 from scanner.townbyturn.labels import weigh_labels
@@ -162,9 +162,11 @@ def test_a_badly_framed_word_in_a_mirrored_photo_is_framed_and_read_again(read):
     good = max(reading.evidence.writings, key=lambda writing: writing.letters)
     image = good.box._replace(x=4 - good.box.x, angle=-good.box.angle)
     x, y = image.axes()[0] * 0.12 * image.length + image[:2]
-    flipped = replace(sheet, pixels=np.ascontiguousarray(sheet.pixels[:, ::-1]))
+    flipped = sheet._replace(pixels=np.ascontiguousarray(sheet.pixels[:, ::-1]))
     found = read_writings(flipped, [(image._replace(x=x, y=y, angle=image.angle + 0.15), 1)])
     (mended,) = read_closely(flipped, found, mirrored=True)
     assert np.hypot(mended.box.x - image.x, mended.box.y - image.y) < 0.06 * image.length
     assert abs(mended.box.angle - image.angle) < 0.07
-    assert replace(mended, frames=mended.mirrored).letters > 0.8 * good.letters > mended.letters
+    words = reading.verdict.card.words
+    plain, mirrored = (fits.max(0) for fits in way_fits([good.frames, mended.mirrored], words))
+    assert mirrored[plain.argmax()] > 0.7 * plain.max() > 0
