@@ -11,7 +11,11 @@ from scanner.ink.flatten import FlatSheet
 from scanner.ink.letters import Reader, legibility, read_strips, text_chance, word_fits
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, TextBox, cut_strip
 
-_CLOSE_CROPS = ((1, 1), (1.15, 1.15), (1.08, 0.88))  # growth of the window's width and height
+_CLOSE_LOOKS: dict[Reader, tuple[tuple[float, float], ...]] = {
+    "words": ((1, 1), (1.15, 1.15)),
+    "letters": ((1.08, 0.88),),
+}
+"""Each reader's crops, as growth of the window's width and height."""
 _BOTH_WAYS = np.array([[1, 1, 1, 1, 1], [-1, -1, 1, 1, 1]])  # turns the framing of a strip that is upside down back
 _MIRROR = np.array([-1, 1, 1, 1, -1])  # and that of a mirror image
 _UPSIDE_DOWN_WEIGHT = 0.3  # of a framing, as the reader has seen few such strips; a legible one's is 1 more
@@ -70,9 +74,9 @@ def _ways(
 def _read(
     sheet: FlatSheet,
     boxes: Sequence[TextBox],
-    crops: Sequence[tuple[float, float]],
     mirrored: bool = False,
     singly: bool = False,
+    crops: Sequence[tuple[float, float]] = ((1, 1),),
     reader: Reader = "letters",
 ) -> list[tuple[Floats, TextBox]]:
     """For each box, its frames and the box as the reader would reframe it."""
@@ -93,7 +97,7 @@ def read_writings(
     sheet: FlatSheet, found: Sequence[tuple[TextBox, float]], singly: bool = False
 ) -> tuple[Writing, ...]:
     """Read each box once each way and, unless `singly`, together with the line beneath it."""
-    read = _read(sheet, [box for box, _ in found], _CLOSE_CROPS[:1], singly=singly)
+    read = _read(sheet, [box for box, _ in found], singly=singly)
     return tuple(Writing(box, strength, frames) for (_, strength), (frames, box) in zip(found, read, strict=True))
 
 
@@ -107,18 +111,19 @@ def most_legible(writings: Sequence[Writing]) -> list[Writing]:
 
 
 def read_closely(sheet: FlatSheet, writings: Sequence[Writing], mirrored: bool = False) -> tuple[Writing, ...]:
-    """Frame each writing once more, and read it or its mirror image in several crops whose errors partly cancel."""
-    framed = _read(sheet, [writing.box for writing in writings], _CLOSE_CROPS[:1], mirrored, True, "words")
+    """Frame each writing once more, and read it or its mirror image in several looks whose errors partly cancel."""
+    framed = _read(sheet, [writing.box for writing in writings], mirrored, singly=True)
     boxes = [box for _, box in framed]
-    read = _read(sheet, boxes, _CLOSE_CROPS, mirrored, reader="words")
+    looks = [_read(sheet, boxes, mirrored, crops=crops, reader=reader) for reader, crops in _CLOSE_LOOKS.items()]
+    read = [np.concatenate([frames for frames, _ in found], axis=1) for found in zip(*looks, strict=True)]
     return tuple(
         replace(writing, box=box, mirrored=frames) if mirrored else Writing(box, writing.strength, frames)
-        for writing, box, (frames, _) in zip(writings, boxes, read, strict=True)
+        for writing, box, frames in zip(writings, boxes, read, strict=True)
     )
 
 
 def with_mirror_images(sheet: FlatSheet, writings: Sequence[Writing]) -> tuple[Writing, ...]:
-    read = _read(sheet, [writing.box for writing in writings], _CLOSE_CROPS[:1], mirrored=True)
+    read = _read(sheet, [writing.box for writing in writings], mirrored=True)
     return tuple(replace(writing, mirrored=frames) for writing, (frames, _) in zip(writings, read, strict=True))
 
 
