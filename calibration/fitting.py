@@ -50,7 +50,6 @@ WORD_VALUES = {
     "unseen_word": "the same where no word was",
     "unlabelled": "odds that a bare picture in a landmark's cell is that landmark without its word",
     "decoration_power": "how much other wordless pictures speak against a landmark that is out of place",
-    "copied": "odds that a landmark was drawn again in one given cell",
 }
 _PULL = 0.5  # nats against a value that moves by one step, which steadies those that few sheets bear on
 _PLAIN, _PLAIN_ONE_IN = 0.02, 24  # nats under which a sheet's words are plain; one such is weighed for so many

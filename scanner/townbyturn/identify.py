@@ -19,6 +19,7 @@ from scanner.townbyturn.surroundings import Margin, cross_odds, facing_odds
 # How one of the card's landmarks ends up: in its cell, nowhere, or moved to one given cell.
 _AT_HOME, _MISSING, _NEXT_DOOR, _FAR_OFF = 0.88, 0.03, 0.008, 0.0025
 _SWAPPED = 0.006  # two given landmarks are in each other's cells
+_COPIED = 0.025  # a landmark is drawn again in one given cell; set by held-out scores, as a fit to placings is too low
 _REPEATED = 0.05  # a second find of a word in the same cell is part of the first
 _SHARED = 0.008  # two landmarks seldom share a cell
 _LEAST_DECORATION, _USUAL_DECORATION = 0.3, 0.8  # pictures without a word
@@ -42,7 +43,7 @@ def _prior(home: Cell, cells: list[Cell], absent: float) -> float:
     if not cells:
         return absent
     first = _AT_HOME if home in cells else _NEXT_DOOR if any(map(home.touches, cells)) else _FAR_OFF
-    return first * FITTED["copied"] ** (len(cells) - 1)
+    return first * _COPIED ** (len(cells) - 1)
 
 
 def _swap_gain(placing: Placing, card: Card, mark: Landmark, cell: Cell) -> float:
