@@ -1,5 +1,6 @@
-"""A trained model as an 8-bit ONNX file, which runs more than twice as fast for about the same loss."""
+"""A trained model as a gzipped 8-bit ONNX file, which runs more than twice as fast for about the same loss."""
 
+import gzip
 import tempfile
 from pathlib import Path
 
@@ -49,4 +50,5 @@ def export(name: str, net: nn.Module, cache: Path, folder: Path) -> None:
             activation_type=QuantType.QUInt8,
             nodes_to_exclude=heads,
         )
-        small.replace(folder / f"{name}.onnx")
+        small.write_bytes(gzip.compress(small.read_bytes(), mtime=0))
+        small.replace(folder / f"{name}.onnx.gz")

@@ -32,7 +32,7 @@ def fit(name: str, cache: Path, steps: int, start: Path | None = None) -> nn.Mod
     torch.manual_seed(0)
     net, sample = task.net(), task.sampler(cache)
     if start and not checkpoint.exists():
-        warm_start(net, start / f"{name}.onnx", _batch(sample, 4 * task.batch, 0)[0])
+        warm_start(net, start / f"{name}.onnx.gz", _batch(sample, 4 * task.batch, 0)[0])
     matrices, others = (
         [p for key, p in net.named_parameters() if key.endswith("matrix") == wanted] for wanted in (True, False)
     )

@@ -1,5 +1,6 @@
 """Give a net the weights of a shipped model, so that training goes on where that model's ended."""
 
+import gzip
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ _ROW_NORM = 1.3  # about where Muon's steps and its weight decay balance
 
 def _convolutions(model: Path) -> dict[str, tuple[Tensor, Tensor]]:
     """Kernels and biases by the path of their layer. Batch norms are folded into them."""
-    graph = onnx.load(model).graph
+    graph = onnx.load_from_string(gzip.decompress(model.read_bytes())).graph
     values = {value.name: torch.tensor(to_array(value)).float() for value in graph.initializer}
     for node in graph.node:
         if node.op_type == "DequantizeLinear" and node.input[0] in values:

@@ -36,7 +36,7 @@ class Entry(NamedTuple):
 
 @cache
 def models_version() -> str:
-    files = sorted((*MODELS.glob("*.onnx"), *MODELS.glob("*.json")))
+    files = sorted((*MODELS.glob("*.onnx.gz"), *MODELS.glob("*.json")))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
 
 

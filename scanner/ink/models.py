@@ -1,5 +1,6 @@
 """Run the small trained models that ship in `scanner/models`."""
 
+import gzip
 import json
 from functools import cache
 from typing import Any
@@ -23,7 +24,8 @@ def _session(name: str) -> Any:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_cpu_mem_arena = False  # each model would keep its own peak
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(MODELS / f"{name}.onnx", options, providers=["CPUExecutionProvider"])
+    model = gzip.decompress((MODELS / f"{name}.onnx.gz").read_bytes())
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 def run_model(name: str, batch: Floats) -> list[Floats]:

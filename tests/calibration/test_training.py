@@ -1,3 +1,4 @@
+import gzip
 from collections import defaultdict
 
 import numpy as np
@@ -41,7 +42,8 @@ def test_a_model_trains_resumes_and_exports(cache, name):
     assert any(not torch.equal(first[key], value) for key, value in net.state_dict().items() if key.endswith("matrix"))
     export(name, net, cache, cache)
     picture = torch.from_numpy(TASKS[name].sampler(cache)(np.random.default_rng(1))[0][None]).float()
-    exported = onnxruntime.InferenceSession(cache / f"{name}.onnx").run(None, {"input": picture.numpy()})[0]
+    model = gzip.decompress((cache / f"{name}.onnx.gz").read_bytes())
+    exported = onnxruntime.InferenceSession(model).run(None, {"input": picture.numpy()})[0]
     own = net(picture)
     own = (own[0] if isinstance(own, tuple) else own).detach().numpy()
     assert np.abs(exported - own).mean() < 0.2 * own.std()
@@ -51,7 +53,7 @@ def test_a_model_trains_resumes_and_exports(cache, name):
 def test_a_warm_start_gives_the_shipped_models_answers(cache, name):
     sample, rng, net = TASKS[name].sampler(cache), np.random.default_rng(2), TASKS[name].net()
     pictures = torch.from_numpy(np.stack([sample(rng)[0] for _ in range(8)])).float()
-    warm_start(net, MODELS / f"{name}.onnx", pictures)
+    warm_start(net, MODELS / f"{name}.onnx.gz", pictures)
     own = net.eval()(pictures)
     for ours, shipped in zip(own if isinstance(own, tuple) else [own], run_model(name, pictures.numpy()), strict=True):
         assert np.abs(ours.detach().numpy() - shipped).mean() < 0.15 * shipped.std()
@@ -61,14 +63,14 @@ def test_a_warm_start_of_a_wider_and_deeper_net_changes_no_answer(cache):
     sample, rng, net = TASKS["letters"].sampler(cache), np.random.default_rng(2), LetterNet((48, 72, 136), 1)
     strips = torch.from_numpy(np.stack([sample(rng)[0] for _ in range(8)])).float()
     for one in (net, same := LetterNet()):
-        warm_start(one, MODELS / "letters.onnx", strips)
+        warm_start(one, MODELS / "letters.onnx.gz", strips)
     assert torch.allclose(net.eval()(strips)[0], same.eval()(strips)[0], atol=0.01)
 
 
 def test_a_warm_start_leaves_out_only_a_layer_whose_kernel_has_changed():
     net = TASKS["cell"].net()
     before = [layer.matrix.clone() for layer in (net.layers[0], net.layers[-2])]
-    warm_start(net, MODELS / "link.onnx", torch.rand(TASKS["cell"].input_shape))
+    warm_start(net, MODELS / "link.onnx.gz", torch.rand(TASKS["cell"].input_shape))
     assert not torch.equal(before[0], net.layers[0].matrix)
     assert torch.equal(before[1], net.layers[-2].matrix)
 
@@ -126,5 +128,5 @@ def test_the_quick_gradients_equal_pytorchs_own(kernel, stride, exact, monkeypat
 
 
 def test_the_shipped_models_are_all_there_and_small():
-    assert {path.stem for path in MODELS.glob("*.onnx")} == set(TASKS)
-    assert sum(path.stat().st_size for path in MODELS.glob("*.onnx")) < 5_000_000
+    assert {path.name.removesuffix(".onnx.gz") for path in MODELS.glob("*.onnx*")} == set(TASKS)
+    assert sum(path.stat().st_size for path in MODELS.iterdir()) < 5_000_000
