@@ -50,5 +50,5 @@ def flatten(
     side = round(scale * (grid.size + 2 * margin))
     knots = mesh((np.arange(-1, side // _KNOT + 1) + 0.5) * _KNOT / scale - margin)
     coarse = ((grid.locate(knots) + 0.5) * np.divide(photo.shape[1::-1], page.size) - 0.5).astype(np.float32)
-    xs, ys = (cv2.resize(coarse[..., axis], None, fx=_KNOT, fy=_KNOT)[_KNOT:-_KNOT, _KNOT:-_KNOT] for axis in (0, 1))
-    return FlatSheet(cv2.remap(photo, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), scale, margin)
+    places = cv2.resize(coarse, None, fx=_KNOT, fy=_KNOT)[_KNOT:-_KNOT, _KNOT:-_KNOT]
+    return FlatSheet(cv2.remap(photo, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), scale, margin)
