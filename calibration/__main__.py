@@ -1,7 +1,7 @@
 """`python -m calibration`: train the models, compose labelled photos, and measure accuracy and speed."""
 
+import math
 import os
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Annotated
 
@@ -24,28 +24,21 @@ def train(
         "work"
     ),
     models: Annotated[Path, Option(help="Where the trained models go.")] = MODELS,
-    share: Annotated[float, Option(min=0, max=1, help="Of the usual examples and steps, for a trial.")] = 1,
+    share: Annotated[float, Option(min=0.0001, max=1, help="Of the usual examples and steps, for a trial.")] = 1,
+    minutes: Annotated[float | None, Option(min=0, help="Take fewer steps, to be done in this time.")] = None,
     start: Annotated[
         Path | None, Option(exists=True, file_okay=False, help="Go on from the models in this folder.")
     ] = None,
 ) -> None:
-    """Draw the examples, train the models on two cores, and export them."""
-    os.environ.setdefault(
-        "DNNL_DEFAULT_FPMATH_MODE", "BF16"
-    )  # much quicker where the CPU has it; set before PyTorch loads
-    from calibration.training.fit import train_models
-    from calibration.training.shards import SHARDS, draw_shard
-    from calibration.training.tasks import QUEUES, TASKS
+    """Draw the examples, train the models, and export them. A GPU is used if PyTorch finds one."""
+    # Much quicker where the CPU has it; set before PyTorch loads.
+    os.environ.setdefault("DNNL_DEFAULT_FPMATH_MODE", "BF16")
+    from calibration.training.rounds import train_models
+    from calibration.training.tasks import TASKS
 
     if strange := set(only or ()) - set(TASKS):
         raise typer.BadParameter(f"{min(strange)} is none of {', '.join(TASKS)}.")
-    shards = [(kind, number) for kind, count in SHARDS.items() for number in range(max(1, round(count * share)))]
-    with ProcessPoolExecutor() as pool:
-        for drawn in [pool.submit(draw_shard, kind, number, data, work) for kind, number in shards]:
-            drawn.result()
-        queues = [[name for name in queue if name in (only or TASKS)] for queue in QUEUES]
-        for trained in [pool.submit(train_models, queue, work, models, share, start) for queue in queues]:
-            trained.result()
+    train_models(list(dict.fromkeys(only or TASKS)), data, work, models, start, share, 60 * (minutes or math.inf))
 
 
 @app.command()

@@ -70,7 +70,7 @@ class Drawing:
     most_blur: float = 0.01
     """Cells."""
     busy: float = 1
-    """Multiplies the odds of the rare things: training wants more of them than life has."""
+    """Multiplies the odds of the rare things, and makes pens paler: training wants more of them than life has."""
 
     def has(self, rng: Rng, share: float) -> bool:
         """Whether it is to have something that this share of real ones have."""

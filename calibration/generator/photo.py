@@ -115,7 +115,7 @@ def photograph(
             Mark([rectangle(0, 0.15) + (low[0] + 0.2, y) for y in (1, 3)], Pen("hole", 0.01, 0.7), Role.OTHER, True)
         )
     ink = absorption(rng, marks, view, shape, colour)
-    if chance(rng, 0.08):
+    if first.has(rng, 0.08):
         ink *= glare(rng, shape, scale)[..., None]
         tags.add("glare")
     scene = (1 - ink) * relief(rng, library, shape, scale, tags)[..., None]

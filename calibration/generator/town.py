@@ -34,7 +34,7 @@ def _closed_cross(rng: Rng, drawing: Drawing, cell: Cell, pen: Pen) -> None:
 
 def draw_town(rng: Rng, library: Library, plan: Plan, busy: float = 1) -> Drawing:
     drawing = Drawing(tags=set(plan.tags), busy=busy)
-    table_pen = random_pen(rng)
+    table_pen = min((random_pen(rng) for _ in range(round(busy**0.5))), key=lambda pen: pen.darkness)
     pens = [table_pen, *(random_pen(rng) for _ in range(3 * drawing.has(rng, 0.25)))]
     drawing.tags.add(table_pen.name if len(pens) == 1 else "several-pens")
 

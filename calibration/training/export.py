@@ -4,12 +4,12 @@ import gzip
 import tempfile
 from pathlib import Path
 
-import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import CalibrationDataReader, QuantType, quant_pre_process, quantize_static
 from torch import nn
 
+from calibration.training.supply import Supply
 from calibration.training.tasks import TASKS
 from scanner.arrays import Floats
 
@@ -17,20 +17,22 @@ _BATCHES = 8  # on which each layer's range is measured
 
 
 class _Examples(CalibrationDataReader):  # type: ignore[misc]
-    def __init__(self, name: str, cache: Path) -> None:
-        sample, rng = TASKS[name].sampler(cache), np.random.default_rng(0)
-        self.batches = (np.stack([sample(rng)[0] for _ in range(TASKS[name].batch)]) for _ in range(_BATCHES))
+    def __init__(self, name: str, supply: Supply) -> None:
+        task = TASKS[name]
+        batch = task.batcher(supply)
+        self.batches = (task.see(batch(task.batch)[0]).cpu().numpy() for _ in range(_BATCHES))
 
     def get_next(self) -> dict[str, Floats] | None:
-        return next(({"input": batch.astype(np.float32)} for batch in self.batches), None)
+        return next(({"input": batch} for batch in self.batches), None)
 
 
-def export(name: str, net: nn.Module, cache: Path, folder: Path) -> None:
+def export(name: str, net: nn.Module, supply: Supply, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     free = {0: "crops"} if TASKS[name].input_shape[0] > 1 else {0: "pictures", 2: "height", 3: "width"}
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         whole, folded, small = (Path(scratch, f"{stage}.onnx") for stage in ("whole", "folded", "small"))
         torch.onnx.export(
-            net.eval(),
+            net.cpu().eval(),
             (torch.zeros(TASKS[name].input_shape),),
             whole,
             input_names=["input"],
@@ -43,7 +45,7 @@ def export(name: str, net: nn.Module, cache: Path, folder: Path) -> None:
         quantize_static(
             folded,
             small,
-            _Examples(name, cache),
+            _Examples(name, supply),
             op_types_to_quantize=["Conv", "Add", "Relu", "Resize"],
             per_channel=True,
             reduce_range=True,  # or sums overflow on x86 processors without VNNI

@@ -38,6 +38,8 @@ class Conv(nn.Module):
         kernels = self.matrix.view(self.norm.num_features, *self.kernel, -1).permute(0, 3, 1, 2)
         if not self.training:
             mixed = functional.conv2d(inputs, kernels, stride=self.stride, padding=self.padding)
+        elif inputs.is_cuda:
+            mixed = functional.conv2d(inputs.bfloat16(), kernels.bfloat16(), stride=self.stride, padding=self.padding)
         elif self.stride == (1, 1) and self.kernel != (1, 1):
             mixed = convolve(inputs, kernels)
         else:
@@ -51,7 +53,7 @@ class Head(nn.Linear):
 
     def forward(self, input: Tensor) -> Tensor:
         if self.training:
-            return super().forward(input.permute(0, 2, 3, 1)).permute(0, 3, 1, 2)
+            return super().forward(input.float().permute(0, 2, 3, 1)).permute(0, 3, 1, 2)
         return functional.conv2d(input, self.weight[..., None, None], self.bias)
 
 

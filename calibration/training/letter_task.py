@@ -1,94 +1,79 @@
 """Train the letter model to read a line of writing that is badly framed, and to say how to frame it better."""
 
 import math
-from pathlib import Path
 
-import cv2
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from calibration.generator.ink import noise
-from calibration.generator.strokes import Rng, chance, pick, rotation
-from calibration.training.examples import STRIP_SHAPE, RatedShards, Sampler, Shards, kept, retoned
-from scanner.arrays import Floats, Pixels
-from scanner.ink.alphabet import NOT_TEXT, SYMBOLS, spell
-from scanner.ink.letters import read_strips
-from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH, strip_input
+from calibration.training.crops import mesh, retoned, rotations
+from calibration.training.device import chances, constant, normals, picks
+from calibration.training.examples import STRIP_COLUMNS, STRIP_SHAPE
+from calibration.training.stock import Stock
+from calibration.training.supply import Batcher, Supply
+from scanner.ink.alphabet import NOT_TEXT, SYMBOLS
+from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH
 
-_BOX_ERROR = np.array([0.04, 0.1, 0.1, 0.19, 0.07])
+_BOX_ERROR = (0.04, 0.1, 0.1, 0.19, 0.07)
 """The spread of the sheet model's boxes: right and down in shares of the window, log width and height, radians."""
 _ERROR_SCALES = (0.35, 0.35, 0.35, 0.7, 1, 1, 1.3, 2)  # the least is what a reframed box keeps
 _SMALL_ERROR_SCALES = (0.3, 0.3, 0.5, 0.5, 0.8, 1.2)
-_CROSSWISE = 0.03
-_PLAINLY_HARD, _LEAST_RATE = 0.5, 0.15  # nats of doubt a letter; of showing one, where a hard one has 1
-_COLUMNS = ("strip", "window", "label")
+_CROSSWISE, _FLIPPED = 0.03, 0.08  # shares of the words
+_FLIPS = (-1, -1, -1, 1), (-1, -1, 1, -1)  # across and down
+_WOBBLE, _WOBBLE_KNOTS = (1.0, 0.8), (4, 12)  # pixels across and down; rows and columns
 _DIGITS = slice(SYMBOLS.index("0"), SYMBOLS.index("9") + 1)
-_SIZE = np.array([STRIP_WIDTH, STRIP_HEIGHT])
-_PLACES = np.dstack(np.meshgrid(*((np.arange(side, dtype=np.float32) + 0.5) / side - 0.5 for side in _SIZE.tolist())))
+_SHAPE = STRIP_HEIGHT, STRIP_WIDTH
 
 
-def misframed(rng: Rng, roomy: Pixels, windows: Floats, scale: float, angle: float = 0) -> tuple[Pixels, Floats]:
-    """A strip cut from an example, and the framing that would mend it: see `TextBox.reframed`."""
-    window, true_middle, true_size = windows.reshape(3, 2)
-    right, down, wider, higher, turn = rng.normal(size=5) * _BOX_ERROR * scale + (0, 0, 0, 0, angle)
-    middle, cut = window * (right, down), window * np.exp([wider, higher])
-    axes = rotation(turn)
-    lean = np.array([[1, 0], [rng.normal(0, 0.15) * STRIP_HEIGHT / STRIP_WIDTH, 1]])
-    matrix = np.c_[(lean * cut @ axes / window * _SIZE).T, middle / window * _SIZE + np.flip(STRIP_SHAPE) / 2 - 0.5]
-    map_x, map_y = cv2.split(cv2.transform(_PLACES, matrix))
-    map_x, map_y = map_x + noise(rng, map_x.shape, 12), map_y + 0.8 * noise(rng, map_y.shape, 12)
-    strip = cv2.remap(roomy, map_x, map_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return strip, np.r_[axes @ (true_middle - middle) / cut, np.log(true_size / cut), -math.tan(turn) * cut[0] / cut[1]]
+def misframed(roomy: Tensor, windows: Tensor, errors: Tensor) -> tuple[Tensor, Tensor]:
+    """Strips cut with errors like `_BOX_ERROR`, and the framings that would mend them: see `TextBox.reframed`."""
+    (window, true_middle, true_size), count = windows.float().chunk(3, 1), len(roomy)
+    middle, cut, turn = window * errors[:, :2], window * errors[:, 2:4].exp(), errors[:, 4]
+    axes, room = rotations(turn), constant(STRIP_SHAPE[::-1])
+    sides, whole = cut[..., None] * axes, window * room / constant(_SHAPE[::-1])
+    sides[:, 1] += 0.15 * normals(count, 1) * STRIP_HEIGHT / STRIP_WIDTH * sides[:, 0]  # a slant
+    wobble = functional.interpolate(normals(count, 2, *_WOBBLE_KNOTS), _SHAPE, mode="bilinear").permute(0, 2, 3, 1)
+    places = mesh(2 * middle / whole, sides / whole[:, None], _SHAPE) + 2 * wobble * constant(_WOBBLE) / room
+    way = (axes * (true_middle - middle)[:, None]).sum(2) / cut
+    framing = torch.cat([way, (true_size / cut).log(), (-turn.tan() * cut[:, 0] / cut[:, 1])[:, None]], 1)
+    return functional.grid_sample(roomy[:, None].float(), places, "bilinear", "border", False), framing
 
 
-def _example(rng: Rng, stored: list[Floats], scales: tuple[float, ...], crosswise: float) -> list[Floats]:
+def _examples(stock: Stock, rows: Tensor, scales: tuple[float, ...], crosswise: float) -> list[Tensor]:
     """`crosswise` is the chance of a box that lies across the word, on what is beside it."""
-    roomy, window, label = stored
-    text, angle = label.item().decode(), 0.0
-    if len(text) > 2 and chance(rng, crosswise):
-        text, angle = NOT_TEXT, rng.normal(math.pi / 2, 0.2)
-    strip, framing = misframed(rng, roomy, window, 2 if angle else pick(rng, scales), angle)
-    is_framed = text != NOT_TEXT
-    if len(text) > 2 and chance(rng, 0.08):
-        across, down = pick(rng, ((-1, -1), (-1, -1), (1, -1), (-1, 1)))
-        strip, text = np.ascontiguousarray(strip[::down, ::across]), NOT_TEXT
-        framing *= (across, down, 1, 1, across * down)
-    symbols = [SYMBOLS.index(NOT_TEXT)] if text == NOT_TEXT else spell(text)
-    return [strip_input(retoned(rng, strip)), np.array(symbols + [0] * (16 - len(symbols))), np.r_[framing, is_framed]]
+    (roomy, windows, symbols), count = (stock[name][rows] for name in STRIP_COLUMNS), len(rows)
+    not_text = SYMBOLS.index(NOT_TEXT)
+    is_long = symbols[:, 2] > 0
+    is_across = is_long & chances(count, crosswise)
+    errors = normals(count, 5) * constant(_BOX_ERROR) * torch.where(is_across, 2, picks(count, scales))[:, None]
+    errors[:, 4] += is_across * (math.pi / 2 + 0.2 * normals(count))
+    strips, framing = misframed(roomy, windows, errors)
+    is_framed, is_flipped = ~is_across & (symbols[:, 0] != not_text), is_long & ~is_across & chances(count, _FLIPPED)
+    flip = picks(count, range(4))
+    across, down = (torch.where(is_flipped, constant(ways)[flip], 1) for ways in _FLIPS)
+    for axis, way in ((3, across), (2, down)):
+        strips = torch.where(way[:, None, None, None] < 0, strips.flip(axis), strips)
+    framing *= torch.stack([across, down, across**2, down**2, across * down], 1)
+    symbols = torch.where((is_across | is_flipped)[:, None], constant((not_text,) + (0,) * 15), symbols)
+    return [retoned(strips), symbols, torch.cat([framing, is_framed[:, None]], 1)]
 
 
-def letter_sampler(line_share: float, cache: Path) -> Sampler:
+def letter_batcher(line_share: float, supply: Supply) -> Batcher:
     """`line_share` of the examples are lines from boards, and the rest are from maps."""
-    words, lines = (
-        Shards([shard for kind in kinds for shard in cache.glob(f"{kind}-*")], *_COLUMNS)
-        for kinds in (("sheets",), ("boards", "requests"))
-    )
 
-    def sample(rng: Rng) -> list[Floats]:
-        if lines.shards and chance(rng, line_share):
-            return _example(rng, lines.draw(rng), _SMALL_ERROR_SCALES, 0)
-        return _example(rng, words.draw(rng), _ERROR_SCALES, _CROSSWISE)
+    def batch(count: int) -> list[Tensor]:
+        some = round(line_share * count)
+        lines = _examples(supply.lines, supply.lines.draw(some), _SMALL_ERROR_SCALES, 0)
+        words = _examples(supply.words, supply.words.draw(count - some), _ERROR_SCALES, _CROSSWISE)
+        return [torch.cat(pair) for pair in zip(lines, words, strict=True)]
 
-    return sample
+    return batch
 
 
-def _strip_doubts(shard: Path) -> Floats:
-    """The shipped `letters`' doubt of each strip. It never hangs on the answer, so the odds learnt stay honest."""
-    rng, doubts = np.random.default_rng(0), []
-    for roomy, window, _ in zip(*Shards([shard], *_COLUMNS).shards[0], strict=True):
-        (frames,), _ = read_strips([misframed(rng, roomy, window, 0)[0]])
-        doubts.append(-np.log(frames[:, 0] + frames[:, 1:].max(1)).sum() / (1 + frames[:, 1:].sum()))
-    return np.array(doubts)
-
-
-def hard_word_sampler(cache: Path) -> Sampler:
+def hard_word_batcher(supply: Supply) -> Batcher:
     """The writing on maps, and mostly what is hard to read."""
-    folders = sorted(cache.glob("sheets-*"))
-    rates = [(kept(_strip_doubts, folder) / _PLAINLY_HARD).clip(_LEAST_RATE, 1) for folder in folders]
-    words = RatedShards(Shards(folders, *_COLUMNS), rates)
-    return lambda rng: _example(rng, words.draw(rng), _SMALL_ERROR_SCALES, _CROSSWISE)
+    words = supply.words
+    return lambda count: _examples(words, words.draw_by("strip_rate", count), _SMALL_ERROR_SCALES, _CROSSWISE)
 
 
 def _spelling_loss(log_chances: Tensor, symbols: Tensor) -> Tensor:
@@ -103,7 +88,7 @@ def _spelling_loss(log_chances: Tensor, symbols: Tensor) -> Tensor:
 
 def letter_losses(outputs: tuple[Tensor, Tensor], symbols: Tensor, framing: Tensor) -> dict[str, Tensor]:
     scores, found = outputs
-    misses = ((found - framing[:, :5]).abs() * torch.tensor([2.5, 1.5, 1.5, 1, 0.6])).sum(1)
+    misses = ((found - framing[:, :5]).abs() * constant((2.5, 1.5, 1.5, 1, 0.6))).sum(1)
     return {"letters": _spelling_loss(scores.log_softmax(2), symbols), "framing": 3 * (misses * framing[:, 5]).mean()}
 
 

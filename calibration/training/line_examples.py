@@ -37,7 +37,7 @@ def add_line(rng: Rng, examples: Examples, photo: Photo, tight: TextBox, text: s
 def request_examples(rng: Rng, library: Library, count: int) -> Examples:
     """Boards with a request in every blank square. One to six are equally likely, so only the ink can tell."""
     examples: Examples = defaultdict(list)
-    while len(examples["label"]) < count * _LINES_AN_EXAMPLE:
+    while len(examples["symbols"]) < count * _LINES_AN_EXAMPLE:
         hands = new_writers(rng, library, _WRITERS_A_BOARD)
         drawing, track, _, written = draw_board(rng, hands)
         for square in (square for at, square in enumerate(track.squares) if at not in written):

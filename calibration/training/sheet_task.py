@@ -1,34 +1,28 @@
-"""Train the sheet model on whole flat maps."""
+"""Train the sheet model and the fine model on whole flat maps."""
 
-from pathlib import Path
-
-import numpy as np
+import torch
 from torch import Tensor
 from torch.nn import functional
 
-from calibration.generator.strokes import Rng, chance
-from calibration.training.examples import Sampler, Shards, retoned
-from scanner.arrays import Floats
-from scanner.townbyturn.text_maps import mirrored_maps, transposed_maps
-from scanner.townbyturn.views import sheet_input
+from calibration.training.crops import SIDE, Crops, Jog
+from calibration.training.device import DEVICE, chances
+from calibration.training.inputs import halved
+from calibration.training.supply import Batcher, Supply
+from scanner.townbyturn.marks import SCALE
 
+_JOG = Jog(0.018, 0.004)
 _bce = functional.binary_cross_entropy_with_logits
 
 
-def sheet_sampler(cache: Path) -> Sampler:
-    shards = Shards(list(cache.glob("sheets-*")), "sheet", "lattice", "text", "ink")
+def sheet_batcher(is_fine: bool, supply: Supply) -> Batcher:
+    def batch(count: int) -> list[Tensor]:
+        rows = supply.maps.draw(count)
+        sheets, lattice, text, ink = (supply.maps[name][rows] for name in ("sheet", "lattice", "text", "ink"))
+        middles, grey = torch.zeros(count, 2, device=DEVICE), sheets[:, None].float()
+        crops = Crops(middles, (SIDE, SIDE), chances(count, 0.5), _JOG, SCALE if is_fine else SCALE // 2)
+        return [crops.pixels(grey if is_fine else halved(grey)), crops.lattice(lattice), crops.maps(text, ink)]
 
-    def sample(rng: Rng) -> list[Floats]:
-        sheet, lattice, text, ink = shards.draw(rng)
-        maps = np.r_[text, ink * np.float32(1 / 255)]
-        for _ in range(2):  # a mirroring and a transposing, each perhaps, twice over, give all eight symmetries
-            if chance(rng, 0.5):
-                sheet, lattice, maps = sheet[:, ::-1], lattice[..., ::-1], mirrored_maps(maps)
-            if chance(rng, 0.5):
-                sheet, lattice, maps = sheet.T, lattice.swapaxes(1, 2), transposed_maps(maps)
-        return [sheet_input(retoned(rng, np.ascontiguousarray(sheet))), lattice, maps]
-
-    return sample
+    return batch
 
 
 def map_losses(maps: Tensor, truth: Tensor) -> dict[str, Tensor]:

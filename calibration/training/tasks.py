@@ -1,23 +1,26 @@
 """What each model is shown in training, and what it is marked on."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from calibration.generator.strokes import Rng, chance, log_uniform, pick, rotation
 from calibration.training.board_task import board_losses, board_sampler
-from calibration.training.close_task import cell_losses, close_sampler, link_losses
+from calibration.training.close_task import cell_losses, close_batcher, link_losses
+from calibration.training.device import DEVICE
 from calibration.training.examples import Sampler, Shards, retoned
-from calibration.training.letter_task import hard_word_sampler, letter_losses, letter_sampler, line_losses
+from calibration.training.inputs import close_input, sheet_input, strip_input
+from calibration.training.letter_task import hard_word_batcher, letter_batcher, letter_losses, line_losses
 from calibration.training.nets import CloseNet, LetterNet, MapNet, SheetNet
-from calibration.training.sheet_task import sheet_losses, sheet_sampler
+from calibration.training.sheet_task import sheet_batcher, sheet_losses
+from calibration.training.supply import Batcher, Supply
 from scanner.arrays import Floats
 from scanner.ink.crossings import crossing_input
 from scanner.ink.strips import STRIP_HEIGHT, STRIP_WIDTH
@@ -26,15 +29,28 @@ Losses: TypeAlias = dict[str, Tensor]
 _bce = functional.binary_cross_entropy_with_logits
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(NamedTuple):
     net: Callable[[], nn.Module]
-    sampler: Callable[[Path], Sampler]
+    batcher: Callable[[Supply], Batcher]
+    see: Callable[[Tensor], Tensor]
+    """From a batch's pictures to the net's input."""
     losses: Callable[..., Losses]
     batch: int
     steps: int
     input_shape: tuple[int, ...]
     """One picture stands for any size, and two crops for any number of that size."""
+    needs: tuple[str, ...] = ("maps",)
+    """Fresh maps, or kinds of `SHARDS`."""
+
+
+def _one_by_one(sampler: Callable[[Path], Sampler], supply: Supply) -> Batcher:
+    sample, rng = sampler(supply.work), np.random.default_rng()
+
+    def batch(count: int) -> list[Tensor]:
+        parts = zip(*(sample(rng) for _ in range(count)), strict=True)
+        return [torch.from_numpy(np.stack(part)).to(DEVICE, torch.float32) for part in parts]
+
+    return batch
 
 
 def _crossing_sampler(cache: Path) -> Sampler:
@@ -72,26 +88,50 @@ def _crossing_losses(scores: Tensor, truth: Tensor) -> Losses:
     return {"heat": 30 * _bce(scores[:, :1], heat), "edges": 10 * (kinds * heat).mean()}
 
 
-_PAGE, _STRIPS = (1, 3, 640, 480), (2, 1, STRIP_HEIGHT, STRIP_WIDTH)
-_LINKS, _CELLS = (2, 6, 80, 128), (2, 6, 80, 80)
+def _track_task(net: Callable[[], nn.Module], hard_share: float, steps: int) -> Task:
+    batcher = partial(_one_by_one, partial(board_sampler, hard_share))
+    return Task(net, batcher, nn.Identity(), board_losses, 12, steps, (1, 3, 640, 480), ("boards",))
+
+
+def _reader_task(net: Callable[[], nn.Module], line_share: float, losses: Callable[..., Losses], steps: int) -> Task:
+    needs = "maps", "boards", "requests"
+    return Task(net, partial(letter_batcher, line_share), strip_input, losses, 64, steps, _STRIPS, needs)
+
+
+_STRIPS, _LARGE_READER = (2, 1, STRIP_HEIGHT, STRIP_WIDTH), partial(LetterNet, (56, 96, 160))
 TASKS = {
-    "board": Task(partial(MapNet, 3, 6, depths=(2, 3, 5)), partial(board_sampler, 0), board_losses, 12, 21_000, _PAGE),
-    "track": Task(
-        partial(MapNet, 3, 6, (24, 40, 64, 80), (2, 4, 5)), partial(board_sampler, 0.5), board_losses, 12, 16_000, _PAGE
+    "board": _track_task(partial(MapNet, 3, 6, depths=(2, 3, 5)), 0, 21_000),
+    "track": _track_task(partial(MapNet, 3, 6, (24, 40, 64, 80), (2, 4, 5)), 0.5, 16_000),
+    "crossings": Task(
+        partial(MapNet, 1, 3),
+        partial(_one_by_one, _crossing_sampler),
+        nn.Identity(),
+        _crossing_losses,
+        16,
+        12_000,
+        (1, 1, 352, 448),
+        ("photos", "real"),
     ),
-    "crossings": Task(partial(MapNet, 1, 3), _crossing_sampler, _crossing_losses, 16, 12_000, (1, 1, 352, 448)),
-    "sheet": Task(SheetNet, sheet_sampler, sheet_losses, 12, 20_000, (1, 3, 320, 320)),
+    "sheet": Task(SheetNet, partial(sheet_batcher, False), sheet_input, sheet_losses, 12, 20_000, (1, 3, 320, 320)),
     "link": Task(
-        partial(CloseNet, (24, 40), (5, 8), False), partial(close_sampler, "link"), link_losses, 48, 11_500, _LINKS
+        partial(CloseNet, (24, 40), (5, 8), False),
+        partial(close_batcher, "link"),
+        close_input,
+        link_losses,
+        48,
+        16_000,
+        (2, 6, 80, 128),
     ),
     "cell": Task(
-        partial(CloseNet, (32, 48), (5, 5), True), partial(close_sampler, "cell"), cell_losses, 48, 15_000, _CELLS
+        partial(CloseNet, (32, 48), (5, 5), True),
+        partial(close_batcher, "cell"),
+        close_input,
+        cell_losses,
+        48,
+        11_000,
+        (2, 6, 80, 80),
     ),
-    "letters": Task(LetterNet, partial(letter_sampler, 0.3), letter_losses, 64, 31_000, _STRIPS),
-    "lines": Task(
-        partial(LetterNet, (56, 96, 160), 1), partial(letter_sampler, 0.92), line_losses, 64, 19_500, _STRIPS
-    ),
-    "words": Task(partial(LetterNet, (56, 96, 160), 1), hard_word_sampler, letter_losses, 64, 15_000, _STRIPS),
+    "letters": _reader_task(LetterNet, 0.3, letter_losses, 31_000),
+    "lines": _reader_task(partial(_LARGE_READER, 1), 0.92, line_losses, 19_500),
+    "words": Task(partial(_LARGE_READER, 2), hard_word_batcher, strip_input, letter_losses, 64, 18_000, _STRIPS),
 }
-QUEUES = (("sheet", "link", "cell", "track"), ("letters", "words", "lines", "board", "crossings"))
-"""One for each core."""

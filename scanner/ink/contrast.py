@@ -9,7 +9,7 @@ from scanner.arrays import Floats, Pixels
 
 FAINTEST_INK = 0.10  # share of the paper's light; below this, gain would only enlarge noise
 INKED_SHARE = 0.015  # the darkest share of a picture that is taken to be full-strength ink
-_USUAL_INK = 128  # grey levels that it takes from white paper
+USUAL_INK = 128  # grey levels that it takes from white paper
 _SQUARE_PATTERNS = np.array([[0.25] * 4, [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]], np.float32)
 
 
@@ -44,7 +44,7 @@ def ink_and_shade(grey: Pixels, paper: Pixels) -> Floats:
 
 def true_ink(grey: Pixels, paper: Pixels) -> Floats:
     """`ink_strength` on a fixed scale: a fold or an eraser's ghost stays faint, even with no stronger ink near it."""
-    return cv2.LUT(_light(grey, paper), _curve(_USUAL_INK))
+    return cv2.LUT(_light(grey, paper), _curve(USUAL_INK))
 
 
 def fine_ink(grey: Pixels, paper: Pixels) -> Floats:

@@ -10,6 +10,7 @@ from scanner.arrays import Floats, Pixels, Points
 from scanner.ink.contrast import bare_paper, ink_strength
 
 STRIP_WIDTH, STRIP_HEIGHT = 128, 32  # pixels; 32 frames, enough for 15 letters
+WIDEST_LETTER_STROKE = 15  # pixels
 
 
 class TextBox(NamedTuple):
@@ -66,4 +67,4 @@ def cut_strip(grey: Pixels, corners: Points, shape: tuple[int, int] = (STRIP_HEI
 
 def strip_input(strip: Pixels) -> Floats:
     """A grey 32×128 strip as the reader's 1×32×128 input."""
-    return ink_strength(strip, bare_paper(strip, 15))[None]
+    return ink_strength(strip, bare_paper(strip, WIDEST_LETTER_STROKE))[None]

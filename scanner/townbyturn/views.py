@@ -23,7 +23,7 @@ class View(NamedTuple):
 _FLIPS = ((1, 1), (-1, -1), (-1, 1), (1, -1))
 _SHIFTS = ((0, 0), (5, 2), (-2, 5), (-5, -5), (2, -6), (-7, 0), (6, 7), (1, -3))
 VIEWS = tuple(View(*_FLIPS[at % 4], shift) for at, shift in enumerate(_SHIFTS))
-_WIDEST_STROKE = 17  # pixels of the halved sheet
+WIDEST_STROKE = 17  # pixels of the halved sheet
 
 
 def halved(sheet: FlatSheet) -> Pixels:
@@ -32,13 +32,13 @@ def halved(sheet: FlatSheet) -> Pixels:
 
 
 def sheet_input(grey: Pixels) -> Floats:
-    paper = bare_paper(grey, _WIDEST_STROKE)
+    paper = bare_paper(grey, WIDEST_STROKE)
     return np.concatenate([ink_and_shade(grey, paper), true_ink(grey, paper)[None]])
 
 
 def close_input(crop: Pixels) -> Floats:
     """Six layers of half the crop's size: its ink and shade, and the detail that halving loses."""
-    paper = bare_paper(half := shrunk(crop, max(crop.shape) // 2), _WIDEST_STROKE)
+    paper = bare_paper(half := shrunk(crop, max(crop.shape) // 2), WIDEST_STROKE)
     return np.concatenate([ink_and_shade(half, paper), fine_ink(crop, paper)])
 
 
