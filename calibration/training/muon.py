@@ -11,18 +11,20 @@ import torch
 from torch import Tensor
 
 _MOMENTUM, _WEIGHT_DECAY = 0.93, 0.03
+_DAMPING = 2e-5  # share of the strongest direction's square; weaker directions are mostly noise
 _POLYNOMIAL, _ROUNDS = (3.4445, -4.775, 2.0315), 5  # Newton–Schulz; it leaves singular values between 0.7 and 1.2
 
 
 def whitenings(products: Tensor) -> Tensor:
     """For a stack of some matrices times their transposes: what to multiply those by, to orthogonalise them."""
-    same, (a, b, c) = torch.eye(products.shape[1], device=products.device), _POLYNOMIAL
+    products = products.double()  # a CPU may round float32 factors to bfloat16, at which this diverges
+    same, (a, b, c) = torch.eye(products.shape[1], dtype=products.dtype, device=products.device), _POLYNOMIAL
     sizes = torch.linalg.matrix_norm(products, keepdim=True) + 1e-30
-    products, whitening = products / sizes, same * sizes.rsqrt()
+    products, whitening = products / sizes + _DAMPING * same, same * sizes.rsqrt()
     for _ in range(_ROUNDS):
         factor = torch.baddbmm(products, products, products, beta=b, alpha=c).add_(same, alpha=a)
         products, whitening = factor @ products @ factor, factor @ whitening
-    return whitening
+    return whitening.float()
 
 
 class Muon(torch.optim.Optimizer):

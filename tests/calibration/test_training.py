@@ -146,9 +146,14 @@ def test_a_full_stock_keeps_the_newest_and_draws_by_rate():
 
 
 def test_muon_evens_out_strong_and_weak_directions():
-    steps = torch.randn(3, 24, 96) * torch.logspace(0, -2, 24)[:, None]
+    steps = torch.randn(3, 24, 96) * torch.logspace(0, -1.5, 24)[:, None]
     strengths = torch.linalg.svdvals(whitenings(steps @ steps.mT) @ steps)
     assert 0.6 < strengths.min() < strengths.max() < 1.25
+
+
+def test_muon_takes_no_long_step_along_a_direction_that_is_only_rounding():
+    steps = (torch.randn(3, 96, 4) @ torch.randn(3, 4, 400)).bfloat16().float()
+    assert torch.linalg.svdvals(whitenings(steps @ steps.mT) @ steps).max() < 1.25
 
 
 @pytest.mark.parametrize(("name", "places"), [("link", 24), ("cell", 16)])
