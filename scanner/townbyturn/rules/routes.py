@@ -1,6 +1,7 @@
 """The fewest roads that join some cells."""
 
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from itertools import combinations
 
 from scanner.graph import Graph
@@ -33,6 +34,13 @@ def _pieces(cells: int, ways: tuple[int, int]) -> int:
     return count
 
 
+@lru_cache(512)  # an archive has few cards, and each has a few hundred such sets
+def _joinable(base: int, spare: tuple[int, ...], count: int) -> tuple[int, ...]:
+    """The sets of `base` and `count` of the `spare` cells that links could make one network."""
+    anywhere, sets = _ways(LINKS), (base + sum(extra) for extra in combinations(spare, count))
+    return tuple(cells for cells in sets if _pieces(cells, anywhere) == 1)
+
+
 def _spanning_tree(cells: set[Cell], roads: Collection[Link]) -> frozenset[Link]:
     tree, pieces = [], {cell: {cell} for cell in cells}
     for link in sorted(LINKS, key=lambda link: link not in roads):
@@ -50,20 +58,16 @@ def shortest_network(
     None if there is none. A tree has one link fewer than it has cells, so the search is over sets of cells.
     """
     needed = set(stops)
-    spare, base = (
-        [_BIT[cell] for cell in CELLS if cell not in needed and cell not in avoid],
-        sum(map(_BIT.__getitem__, needed)),
-    )
-    anywhere, drawn = _ways(LINKS), _ways(roads)
+    spare = tuple(_BIT[cell] for cell in CELLS if cell not in needed and cell not in avoid)
+    base, drawn = sum(map(_BIT.__getitem__, needed)), _ways(roads)
     floor = len(Graph(road for road in roads if not any(cell in avoid for cell in road)).networks(needed))
     best, fewest = None, len(CELLS) + 1
     for count in range(min(len(spare), limit + 1 - len(needed)) + 1):
         # Each cell beyond those that have roads is a piece of its own, so larger sets cannot do better.
         if fewest <= max(floor, len(needed) + count - len(roads)):
             break
-        for extra in combinations(spare, count):
-            cells = base + sum(extra)
-            if _pieces(cells, anywhere) == 1 and (pieces := _pieces(cells, drawn)) < fewest:
+        for cells in _joinable(base, spare, count):
+            if (pieces := _pieces(cells, drawn)) < fewest:
                 best, fewest = cells, pieces
                 if fewest == floor:
                     break
