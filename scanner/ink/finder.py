@@ -16,7 +16,9 @@ from scanner.ink.lattice import Lattice, between_corners, find_lattices, from_to
 from scanner.intake.page import Page
 
 WORKING_SIDE = 1000  # pixels; a quarter of a 12-megapixel photo, which JPEG decodes cheaply
-_LOOKS = (448, 896, 256)  # pixels on the longer side: the usual look, one for small grids, one for blurred ones
+_LOOKS = (440, 896, 256)
+"""Pixels on the longer side: the usual look, which with its border just fills the model's blocks; one for small grids;
+and one for blurred ones."""
 _CAREFUL_LOOK = 576  # the same, for the last look
 _ROOM = 1.25  # grid widths beside a grid, in which another could lie
 _CLEAR, _FAIR = 0.9, 0.8  # the quality that needs no closer look, and no other size
