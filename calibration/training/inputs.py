@@ -18,12 +18,20 @@ def halved(grey: Tensor) -> Tensor:
     return (functional.avg_pool2d(grey, 2) + 0.5).floor()
 
 
+def _lightest(grey: Tensor, side: int) -> Tensor:
+    """Within each square of `side` pixels. By doubling the reach, which is many times quicker than `max_pool2d`."""
+    grey = functional.pad(grey, (side // 2,) * 4)
+    for axis in (2, 3):
+        reach = 1
+        while step := min(reach, side - reach):
+            length, reach = grey.shape[axis] - step, reach + step
+            grey = torch.maximum(grey.narrow(axis, 0, length), grey.narrow(axis, step, length))
+    return grey
+
+
 def _bare_paper(grey: Tensor, side: int) -> Tensor:
-    paper = functional.avg_pool2d(functional.pad(grey, (1, 1, 1, 1), "reflect"), 3, 1).round()
-    for _ in range(2):
-        across = functional.max_pool2d(paper, (1, side), 1, (0, side // 2))
-        paper = -functional.max_pool2d(across, (side, 1), 1, (side // 2, 0))
-    return paper
+    soft = functional.avg_pool2d(functional.pad(grey, (1, 1, 1, 1), "reflect"), 3, 1).round().byte()
+    return 255.0 - _lightest(255 - _lightest(soft, side), side)
 
 
 def _darkness(grey: Tensor, paper: Tensor) -> Tensor:
