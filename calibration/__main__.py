@@ -25,12 +25,14 @@ def train(
     ),
     models: Annotated[Path, Option(help="Where the trained models go.")] = MODELS,
     share: Annotated[float, Option(min=0.0001, max=1, help="Of the usual examples and steps, for a trial.")] = 1,
-    minutes: Annotated[float | None, Option(min=0, help="Take fewer steps, to be done in this time.")] = None,
+    minutes: Annotated[
+        float | None, Option(min=0.01, help="Take fewer steps, so that training ends after this long.")
+    ] = None,
     start: Annotated[
         Path | None, Option(exists=True, file_okay=False, help="Go on from the models in this folder.")
     ] = None,
 ) -> None:
-    """Draw the examples, train the models, and export them. A GPU is used if PyTorch finds one."""
+    """Draw the examples, train the models, and export them."""
     # Much quicker where the CPU has it; set before PyTorch loads.
     os.environ.setdefault("DNNL_DEFAULT_FPMATH_MODE", "BF16")
     from calibration.training.rounds import train_models

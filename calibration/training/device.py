@@ -1,13 +1,14 @@
 """Where training runs, and random numbers drawn there."""
 
 import math
+import os
 from collections.abc import Sequence
 from functools import cache
 
 import torch
 from torch import Tensor
 
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+DEVICE = torch.device(os.environ.get("TRAINING_DEVICE", "cpu"))
 ON_GPU = DEVICE.type == "cuda"
 
 

@@ -29,16 +29,6 @@ class MapNet(nn.Module):
         )
 
 
-def _around(quarters: Tensor) -> Tensor:
-    """Link middles and cell centres lie where four places of a map of quarter cells meet."""
-    halves = slice(-1), slice(1, None)
-    return torch.cat([quarters[:, :, y, x] for y in halves for x in halves], 1)
-
-
-def _close_trunk(stem: int, fine: int) -> list[nn.Module]:
-    return [Conv(6, stem, (4, 4), (2, 2)), stage(stem, fine, 3), stage(fine, 64, 4), stage(64, 96, 3)]
-
-
 class SheetNet(nn.Module):
     """Links, marks and where the writing is: see `scanner.townbyturn.marks`."""
 
@@ -57,7 +47,11 @@ class SheetNet(nn.Module):
         sixteenth = self.sixteenth(eighth)
         coarsest = self.coarsest(sixteenth)
         sixteenth = self.rise(coarsest, sixteenth)
-        around = _around(coarsest + self.gather(sixteenth))
+        # Link middles and cell centres lie where four places of the coarsest map meet.
+        quarters = coarsest + self.gather(sixteenth)
+        around = torch.cat(
+            [quarters[:, :, y, x] for y in (slice(-1), slice(1, None)) for x in (slice(-1), slice(1, None))], 1
+        )
         return self.lattice(self.think(around)), self.maps(self.rise_again(sixteenth, eighth))
 
 
@@ -71,7 +65,10 @@ class CloseNet(nn.Module):
         super().__init__()
         self.mapped, (stem, fine) = mapped, widths
         self.layers = nn.Sequential(
-            *_close_trunk(stem, fine),
+            Conv(6, stem, (4, 4), (2, 2)),
+            stage(stem, fine, 3),
+            stage(fine, 64, 4),
+            stage(64, 96, 3),
             Conv(96, 24, (1, 1)),
             Conv(24, 96, places, places),
             Head(96, 8),

@@ -1,4 +1,4 @@
-"""Train the sheet model and the fine model on whole flat maps."""
+"""Train the sheet model on whole flat maps."""
 
 import torch
 from torch import Tensor
@@ -14,13 +14,13 @@ _JOG = Jog(0.018, 0.004)
 _bce = functional.binary_cross_entropy_with_logits
 
 
-def sheet_batcher(is_fine: bool, supply: Supply) -> Batcher:
+def sheet_batcher(supply: Supply) -> Batcher:
     def batch(count: int) -> list[Tensor]:
         rows = supply.maps.draw(count)
         sheets, lattice, text, ink = (supply.maps[name][rows] for name in ("sheet", "lattice", "text", "ink"))
         middles, grey = torch.zeros(count, 2, device=DEVICE), sheets[:, None].float()
-        crops = Crops(middles, (SIDE, SIDE), chances(count, 0.5), _JOG, SCALE if is_fine else SCALE // 2)
-        return [crops.pixels(grey if is_fine else halved(grey)), crops.lattice(lattice), crops.maps(text, ink)]
+        crops = Crops(middles, (SIDE, SIDE), chances(count, 0.5), _JOG, SCALE // 2)
+        return [crops.pixels(halved(grey)), crops.lattice(lattice), crops.maps(text, ink)]
 
     return batch
 

@@ -98,7 +98,7 @@ def _reader_task(net: Callable[[], nn.Module], line_share: float, losses: Callab
     return Task(net, partial(letter_batcher, line_share), strip_input, losses, 64, steps, _STRIPS, needs)
 
 
-_STRIPS, _LARGE_READER = (2, 1, STRIP_HEIGHT, STRIP_WIDTH), partial(LetterNet, (56, 96, 160))
+_STRIPS, _LARGE_READER = (2, 1, STRIP_HEIGHT, STRIP_WIDTH), partial(LetterNet, (56, 96, 160), 1)
 TASKS = {
     "board": _track_task(partial(MapNet, 3, 6, depths=(2, 3, 5)), 0, 21_000),
     "track": _track_task(partial(MapNet, 3, 6, (24, 40, 64, 80), (2, 4, 5)), 0.5, 16_000),
@@ -112,14 +112,14 @@ TASKS = {
         (1, 1, 352, 448),
         ("photos", "real"),
     ),
-    "sheet": Task(SheetNet, partial(sheet_batcher, False), sheet_input, sheet_losses, 12, 20_000, (1, 3, 320, 320)),
+    "sheet": Task(SheetNet, sheet_batcher, sheet_input, sheet_losses, 12, 20_000, (1, 3, 320, 320)),
     "link": Task(
         partial(CloseNet, (24, 40), (5, 8), False),
         partial(close_batcher, "link"),
         close_input,
         link_losses,
         48,
-        16_000,
+        11_500,
         (2, 6, 80, 128),
     ),
     "cell": Task(
@@ -128,10 +128,10 @@ TASKS = {
         close_input,
         cell_losses,
         48,
-        11_000,
+        15_000,
         (2, 6, 80, 80),
     ),
     "letters": _reader_task(LetterNet, 0.3, letter_losses, 31_000),
-    "lines": _reader_task(partial(_LARGE_READER, 1), 0.92, line_losses, 19_500),
-    "words": Task(partial(_LARGE_READER, 2), hard_word_batcher, strip_input, letter_losses, 64, 18_000, _STRIPS),
+    "lines": _reader_task(_LARGE_READER, 0.92, line_losses, 19_500),
+    "words": Task(_LARGE_READER, hard_word_batcher, strip_input, letter_losses, 64, 15_000, _STRIPS),
 }
