@@ -32,7 +32,7 @@ def draw_shard(kind: str, number: int, data: Path, folder: Path, size: int = SHA
         save_shard(_DRAWERS[kind](rng, _library(data), size), shard)
 
 
-def draw_maps(data: Path, folder: Path, size: int) -> Path:
+def draw_maps(data: Path | None, folder: Path, size: int) -> Path:
     """A shard of maps that no earlier round has seen."""
     cv2.setNumThreads(1)
     save_shard(map_examples(np.random.default_rng(), _library(data), size), shard := folder / uuid4().hex)

@@ -51,7 +51,7 @@ class Supply:
         self.maps.add(maps)
 
     @contextmanager
-    def drawing(self, data: Path, size: int = _MAPS_A_SHARD) -> Iterator[Callable[[], None]]:
+    def drawing(self, data: Path | None, size: int = _MAPS_A_SHARD) -> Iterator[Callable[[], None]]:
         """Waits for the first maps. The function that it gives takes in any that were drawn since."""
         cores = max(1, loky.cpu_count() - 1)
         with (

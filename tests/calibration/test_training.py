@@ -136,6 +136,16 @@ def test_a_whole_maps_lattice_turns_with_its_pixels():
     assert torch.equal(crops._cut(sheet, 16, "nearest")[..., 8:76:8, 8:76:8], crops.lattice(lattice))
 
 
+def test_the_supply_keeps_drawing_new_maps_and_leaves_no_files(tmp_path):
+    supply = Supply(tmp_path)
+    with supply.drawing(None, 2) as restock:
+        while len(supply.maps) < 6:
+            restock()
+    assert len({sheet.cpu().numpy().tobytes() for sheet in supply.maps["sheet"]}) == len(supply.maps)
+    assert len(supply.words) > 0
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_a_full_stock_keeps_the_newest_and_draws_by_rate():
     stock = Stock(room=5 * 8)
     for first in (0, 3, 6):
