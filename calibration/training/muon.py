@@ -12,7 +12,7 @@ from torch import Tensor
 
 _MOMENTUM, _WEIGHT_DECAY = 0.93, 0.03
 _DAMPING = 2e-5  # share of the strongest direction's square; weaker directions are mostly noise
-_POLYNOMIAL, _ROUNDS = (3.4445, -4.775, 2.0315), 5  # Newton–Schulz; it leaves singular values between 0.7 and 1.2
+_POLYNOMIAL, _ROUNDS = (3.4445, -4.775, 2.0315), 5  # Newton–Schulz; it takes all but weak singular values to about 1
 
 
 def whitenings(products: Tensor) -> Tensor:

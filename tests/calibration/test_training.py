@@ -163,7 +163,10 @@ def test_muon_evens_out_strong_and_weak_directions():
 
 def test_muon_takes_no_long_step_along_a_direction_that_is_only_rounding():
     steps = (torch.randn(3, 96, 4) @ torch.randn(3, 4, 400)).bfloat16().float()
-    assert torch.linalg.svdvals(whitenings(steps @ steps.mT) @ steps).max() < 1.25
+    products = steps @ steps.mT
+    with torch.autocast("cpu", torch.bfloat16):  # as training has the CPU round its float32 factors
+        whitening = whitenings(products)
+    assert torch.linalg.svdvals(whitening @ steps).max() < 1.25
 
 
 @pytest.mark.parametrize(("name", "places"), [("link", 24), ("cell", 16)])
