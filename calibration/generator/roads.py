@@ -17,6 +17,7 @@ from calibration.generator.strokes import (
     log_uniform,
     normals,
     pick,
+    rectangle,
     resampled,
     rotation,
     shaky,
@@ -37,10 +38,11 @@ STYLES = {
     "arrowed": 4,
     "railway": 5,
 }
-CANCELLINGS = {"cross": 25, "crosses": 18, "zigzag": 16, "hatch": 15, "slash": 9, "wave": 9, "scribble": 8}
+CANCELLINGS = {"cross": 25, "crosses": 18, "zigzag": 16, "hatch": 15, "slash": 9, "wave": 9, "scribble": 8, "loops": 8}
 # Training never sees these, so that evaluation meets habits that are new to the models.
 HELD_OUT_STYLES = {"dash-dot": 2}
-HELD_OUT_CANCELLINGS = {"loops": 5}
+HELD_OUT_CANCELLINGS = {"mesh": 5}
+_MESH_SIDES = (0, 1, 2, 3), (1, 2, 3, 0)
 
 
 def _dashes(rng: Rng, path: Points, pattern: tuple[int, ...]) -> Strokes:
@@ -103,8 +105,14 @@ def _cancelling(rng: Rng, path: Points, kind: str) -> Strokes:
         )
         ends = [at(middle + share) + np.array([-reach, reach]) * rng.uniform(0.85, 1.15, (2, 1)) for share in shares]
         return [shaky(rng, pair, 0.005) for pair in ends]
+    if kind == "mesh":
+        corners = rectangle(-0.5, 0.5)[:4] * rng.uniform(0.2, 0.4, 2) @ rotation(heading + rng.uniform(0.5, 1.1))
+        bars = [np.linspace(corners[[a, b]], corners[[d, c]], rng.integers(4, 7))[1:-1] for a, b, c, d in _MESH_SIDES]
+        return [shaky(rng, bar + at(middle), 0.005) for bar in np.concatenate(bars)]
     if kind == "loops":
-        coil = ellipse(np.zeros(2), rng.uniform(0.07, 0.12), rng.uniform(4, 7))
+        coil = ellipse(np.zeros(2), rng.uniform(0.06, 0.14), rng.uniform(3, 8))
+        if chance(rng, 0.6):
+            coil = shaky(rng, coil * (rng.uniform(0.5, 1), 1) @ rotation(heading + rng.normal(0, 0.3)), 0.008)
         return [coil + np.linspace(start, end, len(coil))]
     if kind == "wave":
         return [
