@@ -72,11 +72,16 @@ def evaluate(answers: list[Path]) -> None:
 
 
 @app.command()
-def calibrate(answers: list[Path]) -> None:
+def calibrate(
+    answers: list[Path],
+    only: Annotated[list[str] | None, Option(help="Fit just this part: links, words or certainty.")] = None,
+) -> None:
     """Fit the models' certainty on held-out sheets, and save it beside them."""
-    from calibration.fitting import calibrate
+    from calibration.fitting import PARTS, calibrate
 
-    print(*calibrate(answers), sep="\n")
+    if strange := set(only or ()) - set(PARTS):
+        raise typer.BadParameter(f"{min(strange)} is none of {', '.join(PARTS)}.")
+    print(*calibrate(answers, only or PARTS), sep="\n")
 
 
 @app.command()

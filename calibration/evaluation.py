@@ -86,7 +86,7 @@ def report(evaluation: Evaluation) -> Iterator[str]:
         yield f"{tag:>26}: {shown['maps']:5} maps, right {shown['right']:.1%}, sure {shown['sure']:.1%}"
     for band in reliability(marked):
         yield f"confidence from {band.low:<5}: {band.maps:5} maps, stated {band.stated:.2%}, right {band.right:.2%}"
-    for least in (0.9, 0.95, 0.975, SURE, 0.995):
+    for least in (0.9, 0.95, 0.975, SURE, 0.99, 0.995):
         some = [one.right for one in marked if (one.record["confidence"] or 0) >= least]
         yield f"were sure to start at {least}: {len(some) / len(marked):.1%} sure, {some.count(False)} of them wrong"
     asked = Counter(min(len(one.record["questions"]), 3) for one in marked if one.record["status"] == "unsure")

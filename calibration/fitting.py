@@ -3,7 +3,8 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from itertools import chain, product
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from scanner.arrays import Floats, Points
 from scanner.ink.grid import Grid
 from scanner.ink.models import FITTED
 from scanner.package import MODELS
+from scanner.townbyturn.asking import photo_fault
+from scanner.townbyturn.certainty import GAP_MEASURES, KINDS, fitted_odds
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.identify import Identifier, Placing
 from scanner.townbyturn.marks import link_chances, link_scores, settings_of_links, survey
@@ -25,7 +28,9 @@ from scanner.townbyturn.photos import score_source
 from scanner.townbyturn.pose import Pose
 from scanner.townbyturn.reading import first_look
 from scanner.townbyturn.result import Reading
-from scanner.townbyturn.rules import LINKS, Card, Cell, Landmark, find_card, printed_deck
+from scanner.townbyturn.rules import LINKS, Card, Cell, Landmark, Score, find_card, printed_deck
+from scanner.townbyturn.rulings import Rulings
+from scanner.townbyturn.verdict import verdict
 
 LINK_VALUES = {
     "sheet_alone": "the weight of the sheet model's scores, on a link that it alone has read",
@@ -51,7 +56,15 @@ WORD_VALUES = {
     "unlabelled": "odds that a bare picture in a landmark's cell is that landmark without its word",
     "decoration_power": "how much other wordless pictures speak against a landmark that is out of place",
 }
+CERTAINTY_VALUES = {
+    **{f"{kind}_bias": "log odds for one kind of doubt in `scanner.townbyturn.certainty`" for kind in KINDS},
+    "doubt_power": "the weight of the ink's own log odds there",
+    "gap_bias": "log odds that stops which seem cut off are joined after all",
+    "long_gap_bias": "the same for each road but one that this would take",
+    **{f"gap_{name}_power": "the weight of one measure of those roads" for name in GAP_MEASURES},
+}
 _PULL = 0.5  # nats against a value that moves by one step, which steadies those that few sheets bear on
+_OPEN = 0.1  # a chance that the score hangs on something hidden
 _PLAIN, _PLAIN_ONE_IN = 0.02, 24  # nats under which a sheet's words are plain; one such is weighed for so many
 
 
@@ -60,6 +73,7 @@ class Sheet(NamedTuple):
     card: Card
     pose: Pose
     landmarks: Placing
+    passes: tuple[bool, ...]
     links: tuple[Floats, ...]
     """The three arguments of `link_chances`, and the links' true states."""
 
@@ -106,6 +120,24 @@ def _word_loss(sheets: list[Sheet]) -> Callable[[], float]:
     return lambda: sum(map(_word_surprise, hard)) + _PLAIN_ONE_IN * sum(map(_word_surprise, plain))
 
 
+def _certainty_loss(sheets: list[Sheet]) -> Callable[[], float]:
+    """Sheets whose score hangs on something hidden, or whose photo is refused, are asked about in any case."""
+    rows = []
+    for sheet in sheets:
+        marks = sheet.evidence.marks._replace(links=link_chances(*sheet.links[:3]))
+        judged = verdict(replace(sheet.evidence, marks=marks), Rulings(card=sheet.card))
+        risks, score = judged.risks, judged.score
+        if risks and score and sum(risks.weights["open"].values()) < _OPEN and not photo_fault(sheet.evidence):
+            rows.append((risks.measures, risks.unweighed, score.passes != sheet.passes))
+    measures, unweighed, is_wrong = map(np.array, zip(*rows, strict=True))
+
+    def loss() -> float:
+        odds = fitted_odds(measures).sum(0) + unweighed + 1e-5
+        return float(np.log1p(odds).sum() - np.log(odds[is_wrong]).sum())
+
+    return loss
+
+
 def is_found(grid: Grid, corners: Points) -> bool:
     """`corners` run from the map's A1, and a grid's from the photo's top left."""
     return bool(np.linalg.norm(grid.corners[:, None] - corners, axis=2).min(0).max() < 0.5 * grid.cell_pixels)
@@ -121,6 +153,7 @@ def _sheet(answer: Record, reading: Reading) -> Sheet:
         find_card(answer["card_text"], printed_deck()),
         pose,
         frozenset(Landmark(mark["word"], Cell.parse(mark["cell"])) for mark in answer["landmarks"]),
+        tuple(answer["checks"][name] for name in Score._fields),
         (*scores, settings_of_links(seen, *scores), np.array([truths[link] for link in LINKS])),
     )
 
@@ -135,17 +168,26 @@ def read_sheets(answers: list[Record]) -> list[Sheet]:
     ]
 
 
-def fit_values(sheets: list[Sheet]) -> Iterator[str]:
-    yield f"links: {_descend(list(LINK_VALUES), _link_loss(sheets), (0.4, 0.2, 0.2, 0.1, 0.1, 0.05, 0.05, 0.02))}"
-    yield f"words: {_descend(list(WORD_VALUES), _word_loss(sheets), (0.6, 0.3))}"
+PARTS = {
+    "links": (LINK_VALUES, _link_loss, (0.4, 0.2, 0.2, 0.1, 0.1, 0.05, 0.05, 0.02)),
+    "words": (WORD_VALUES, _word_loss, (0.6, 0.3)),
+    "certainty": (CERTAINTY_VALUES, _certainty_loss, (0.4, 0.2, 0.1, 0.05) * 4),
+}
+"""Each rests on those before it."""
 
 
-def calibrate(answer_files: list[Path]) -> Iterator[str]:
+def fit_values(sheets: list[Sheet], parts: Collection[str]) -> Iterator[str]:
+    for part, (values, loss, steps) in PARTS.items():
+        if part in parts:
+            yield f"{part}: {_descend(list(values), loss(sheets), steps)}"
+    saved = {name: float(f"{FITTED[name]:.3g}") for values, *_ in PARTS.values() for name in values}
+    (MODELS / "calibration.json").write_text(json.dumps(saved, indent=1) + "\n", "utf-8")
+
+
+def calibrate(answer_files: list[Path], parts: Collection[str] = PARTS) -> Iterator[str]:
     photos = defaultdict(list)
     for answer in chain.from_iterable(read_answers(file, printed_deck()) for file in answer_files):
         photos[answer["file"]].append(answer)
     with all_cores() as pool:
         sheets = list(chain.from_iterable(pool.map(read_sheets, photos.values(), chunksize=20)))
-    yield from fit_values(sheets)
-    values = {name: float(f"{FITTED[name]:.3g}") for name in LINK_VALUES | WORD_VALUES}
-    (MODELS / "calibration.json").write_text(json.dumps(values, indent=1) + "\n", "utf-8")
+    yield from fit_values(sheets, parts)

@@ -12,13 +12,14 @@ from scanner.townbyturn.result import Result
 from scanner.townbyturn.rules import Cell, Link, TownMap, score
 from scanner.townbyturn.rules.routes import missing_links
 from scanner.townbyturn.stakes import weigh_stakes
-from scanner.townbyturn.verdict import SURE
 from scanner.wording import listed
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
     from scanner.townbyturn.tracing import Trace
+
+_SURE = 0.99  # a confidence by the ink alone, as a dispute may be about a link that no card needs
 
 
 @dataclass(frozen=True, repr=False)
@@ -130,18 +131,18 @@ def settle(result: Result, one: Cell, other: Cell) -> Dispute:
         link_doubts(judged.links),
         lambda town: (link in town.roads, Graph(town.roads).route(one, other) is None),
     )
-    unclear = [doubt.link for doubt, weight in stakes.weights.items() if weight > (1 - SURE) / 4]
+    unclear = [doubt.link for (doubt, _), weight in stakes.weights.items() if weight > (1 - _SURE) / 4]
     confidence, state = stakes.holds * judged.pose_confidence, None
     if link:
         read = judged.links[link]
         state = "hidden" if read.hidden else str(read.state)
         if read.state != "road":  # cancelled or blank is a further matter
             confidence *= (which := read.chance / (1 - read.road_chance))
-            unclear += [link] if which < 1 - (1 - SURE) / 4 else []
+            unclear += [link] if which < 1 - (1 - _SURE) / 4 else []
     doubts = []
-    if confidence < SURE:
+    if confidence < _SURE:
         doubts += [f"the ink is unclear or hidden at {listed(sorted(set(map(str, unclear))))}"] if unclear else []
-        if judged.pose_confidence < 1 - (1 - SURE) / 4:
+        if judged.pose_confidence < 1 - (1 - _SURE) / 4:
             doubts.append("it is not certain which corner is A1; give the card, or a ruling such as turn=90")
         doubts = doubts or ["much of the ink is unclear"]
     if (fault := photo_fault(reading.evidence)) and "photo" not in reading.rulings.accepted:

@@ -14,6 +14,8 @@ from scanner.townbyturn.rules import CELLS, LINKS, Cell, Landmark, Link, TownMap
 from scanner.townbyturn.rulings import LINK_STATES, LinkState, Rulings
 
 _OPEN = 0.4  # the chance given to the other side of a matter that only the players can settle
+_WAIVED = 0.1  # that they will not count a bare or struck-out word; so it is asked about if likelier than not
+_PLAIN_X, _THE_X = 0.97, 8  # a chance of the CLOSED X; short of it, times the odds that it passed for a cancelling
 _BURNT_OUT = 0.15  # of bare pictures in a landmark's cell and in glare, that have lost their word to it
 _RARER_IN_LIFE = 0.1  # training has a bare or struck-out word in 1 landmark of 25; tables, by a guess, in 1 of 250
 
@@ -34,6 +36,11 @@ class Doubt(NamedTuple):
     word: str = ""
     cells: tuple[Cell, ...] = ()
     cause: str = ""
+
+    @property
+    def is_open(self) -> bool:
+        """Only the players can settle it."""
+        return self.cause not in ("", "unclear")
 
     def applied(self, town: TownMap) -> TownMap:
         if self.link:
@@ -103,11 +110,11 @@ def _word_doubts(evidence: Evidence, hypothesis: Hypothesis, town: TownMap, land
     for cell in cells:
         where, rest = CELLS.index(hypothesis.pose.seen(cell)), tuple(other for other in cells if other != cell)
         causes = {
-            "bare": _rarer(1 - evidence.marks.picture[where]),
-            "struck": _rarer(evidence.marks.struck[where]),
-            "hidden": evidence.marks.cell_hidden[where],
+            "bare": _WAIVED * _rarer(1 - evidence.marks.picture[where]),
+            "struck": _WAIVED * _rarer(evidence.marks.struck[where]),
+            "hidden": _OPEN * evidence.marks.cell_hidden[where],
         }
-        doubts += [Doubt(_OPEN * float(chance), None, word, rest, cause) for cause, chance in causes.items()]
+        doubts += [Doubt(float(chance), None, word, rest, cause) for cause, chance in causes.items()]
     strangers = {cell for other, cell in town.landmarks if hypothesis.card and other not in hypothesis.card.words}
     if not cells and home in strangers:  # a word of their own for the same thing, or a card that is not in the deck
         doubts.append(Doubt(_OPEN, None, word, (home,), "unclear"))
@@ -125,11 +132,20 @@ def link_doubts(links: dict[Link, LinkReading]) -> list[Doubt]:
     ]
 
 
+def _beside_closed(doubt: Doubt, town: TownMap, closed: Cell) -> Doubt:
+    """A road into the CLOSED cell may run through its X, and so seem cancelled."""
+    if doubt.link in town.cancelled and closed in (doubt.link or ()):
+        return doubt._replace(chance=min(_THE_X * doubt.chance, 0.5))
+    return doubt
+
+
 def find_doubts(
     evidence: Evidence, hypothesis: Hypothesis, links: dict[Link, LinkReading], town: TownMap, rulings: Rulings
 ) -> list[Doubt]:
-    doubts = link_doubts(links)
-    for landmark in hypothesis.card.landmarks if hypothesis.card else ():
+    doubts, card = link_doubts(links), hypothesis.card
+    if card and evidence.marks.cross[CELLS.index(hypothesis.pose.seen(card.closed))] < _PLAIN_X:
+        doubts = [_beside_closed(doubt, town, card.closed) for doubt in doubts]
+    for landmark in card.landmarks if card else ():
         if landmark.word not in rulings.words:
             doubts += _word_doubts(evidence, hypothesis, town, landmark)
     return doubts

@@ -41,12 +41,17 @@ TIPS = (*Setting._fields, "faint")
 """The last is how pale the other roads are: a pen that left one faint line leaves more."""
 
 
+def faintness(chances: Floats) -> Floats:
+    """For each link, the log of how much paler than usual the other roads are."""
+    pale = chances[:, 0] * (chances[:, 1] > 0.5)
+    return np.log((pale.sum() - pale).clip(_LEAST_FAINTNESS, 1) / _USUAL_FAINTNESS)
+
+
 def link_settings(chances: Floats, is_landmark: Floats) -> Floats:
     """`LINKS`×`TIPS`, from the links' chances by ink alone. `is_landmark` is in the order of `CELLS`."""
     is_road = chances[:, 1] > 0.5
     network = _settings(tuple(compress(LINKS, is_road.tolist())), frozenset(compress(CELLS, is_landmark.tolist())))
-    pale = chances[:, 0] * is_road
-    return np.c_[network, np.log((pale.sum() - pale).clip(_LEAST_FAINTNESS, 1) / _USUAL_FAINTNESS)]
+    return np.c_[network, faintness(chances)]
 
 
 def _setting(link: Link, others: Graph[Cell], count: int, landmarks: frozenset[Cell]) -> Setting:

@@ -1,7 +1,8 @@
 """Which doubts matter: rescore the map with each likely combination of them come true."""
 
-from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from typing import Generic, NamedTuple, TypeVar
 
 from scanner.townbyturn.doubts import Doubt
 from scanner.townbyturn.rules import TownMap
@@ -9,16 +10,15 @@ from scanner.townbyturn.rules import TownMap
 _LEAST_CHANCE = 1e-4  # of a combination that is worth scoring
 _MOST_COMBINATIONS = 200
 _SAME_PEN = 8  # times the odds of a missed road, once another is missed: a faint pen seldom draws only one
-_MEANT_TO_WIN = 3  # times the odds of a missed road that would win a point, as the players were drawing to win it
 
-Outcome = TypeVar("Outcome")
+Outcome = TypeVar("Outcome", bound=Hashable)
 
 
-class Stakes(NamedTuple):
+class Stakes(NamedTuple, Generic[Outcome]):
     holds: float
     """The chance that the outcome is as it is on the likeliest map."""
-    weights: dict[Doubt, float]
-    """For each doubt, the chance that it comes true and so changes the outcome."""
+    weights: dict[tuple[Doubt, Outcome], float]
+    """The chance that a doubt comes true, and so leads to that other outcome."""
 
 
 def _is_missed_road(doubt: Doubt, town: TownMap) -> bool:
@@ -49,16 +49,8 @@ def _combinations(doubts: list[Doubt], town: TownMap) -> dict[tuple[Doubt, ...],
     return chances
 
 
-def weigh_stakes(
-    town: TownMap,
-    doubts: list[Doubt],
-    judge: Callable[[TownMap], Outcome],
-    points: Callable[[Outcome], int] = lambda _: 0,
-) -> Stakes:
-    """`judge` gives the outcome that matters. Combinations too unlikely to score count against `holds`.
-
-    `points` can only lower `holds`, so that wanting a road never makes it sure.
-    """
+def weigh_stakes(town: TownMap, doubts: list[Doubt], judge: Callable[[TownMap], Outcome]) -> Stakes[Outcome]:
+    """`judge` gives the outcome that matters. Combinations too unlikely to score count against `holds`."""
     outcomes: dict[tuple[Doubt, ...], Outcome] = {}
 
     def outcome(true: tuple[Doubt, ...]) -> Outcome:
@@ -69,16 +61,12 @@ def weigh_stakes(
             outcomes[true] = judge(changed)
         return outcomes[true]
 
-    holds, total, weights = 0.0, 1.0, dict[Doubt, float]()
+    holds, weights = 0.0, defaultdict[tuple[Doubt, Outcome], float](float)
     for true, chance in _combinations(doubts, town).items():
         if outcome(true) == outcome(()):
             holds += chance
             continue
         pivotal = [doubt for doubt in true if outcome(tuple(other for other in true if other != doubt)) == outcome(())]
-        is_won = points(outcome(true)) > points(outcome(()))
-        is_missed = any(_is_missed_road(doubt, town) for doubt in pivotal or true)
-        raised = chance * _MEANT_TO_WIN if is_won and is_missed else chance
-        total += raised - chance
         for doubt in pivotal or true:
-            weights[doubt] = weights.get(doubt, 0) + raised / len(pivotal or true)
-    return Stakes(float(holds / total), {doubt: float(weight / total) for doubt, weight in weights.items()})
+            weights[doubt, outcome(true)] += float(chance) / len(pivotal or true)
+    return Stakes(float(holds), weights)

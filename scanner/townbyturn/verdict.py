@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from scanner.questions import Question
 from scanner.townbyturn import asking
+from scanner.townbyturn.certainty import Risks, find_risks, weigh_risks
 from scanner.townbyturn.doubts import LinkReading, find_doubts, likeliest_town, read_links, unclear_cells
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.identify import Hypothesis, Identifier
@@ -11,9 +12,8 @@ from scanner.townbyturn.pose import POSES, Pose
 from scanner.townbyturn.rules import Card, Cell, Deck, Link, Score, TownMap, printed_deck, score
 from scanner.townbyturn.rules.deck import with_cards
 from scanner.townbyturn.rulings import Rulings
-from scanner.townbyturn.stakes import weigh_stakes
 
-SURE = 0.99  # the least confidence that is called sure; `docs/accuracy.md` shows what other values would give
+SURE = 0.987  # the least confidence that is called sure; `docs/accuracy.md` shows what other values would give
 _CARD_FITS = 0.5  # the least chance of the best card at which a score is offered
 _GIVEN_FITS = 0.025  # the least chance, by the sheet alone, at which the caller's card goes unquestioned
 
@@ -35,6 +35,7 @@ class Verdict:
     support: float
     """See `Hypothesis.support`."""
     questions: tuple[Question, ...]
+    risks: Risks | None = None
 
 
 def _weightiest(questions: list[Question], doubt: float) -> list[Question]:
@@ -87,12 +88,12 @@ def verdict(evidence: Evidence, rulings: Rulings, card: Card | None = None, deck
             card_confidence = 0
     played = best.card
     doubts = find_doubts(evidence, best, links, town, rulings)
-    stakes = weigh_stakes(town, doubts, lambda town: score(town, played).passes, sum)
-    confidence = best.weight * stakes.holds
+    holds, weights = weigh_risks(risks := find_risks(evidence.marks, town, played, links, doubts))
+    confidence = best.weight * holds
     if confidence < SURE:
-        asked = [asking.about_doubt(doubt, weight, town, played, links) for doubt, weight in stakes.weights.items()]
+        asked = [asking.about_doubt(doubt, weight, town, played, links) for doubt, weight in weights.items()]
         questions += _weightiest(asked + _about_rivals(played, best, hypotheses[1:]), 1 - confidence)
         if not questions and "photo" not in rulings.accepted:  # so many small doubts that none could be weighed
             questions.append(asking.about_everything())
     chances = confidence, card_confidence, pose_confidence, unclear_cells(doubts, town, best.pose), best.support
-    return Verdict(best.card, best.pose, town, links, score(town, best.card), *chances, tuple(questions))
+    return Verdict(best.card, best.pose, town, links, score(town, best.card), *chances, tuple(questions), risks)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from calibration import fitting
-from calibration.fitting import LINK_VALUES, WORD_VALUES, is_found, read_sheets
+from calibration.fitting import PARTS, is_found, read_sheets
 from scanner.archive.measure import read_answers
 from scanner.ink.grid import Grid, mesh
 from scanner.ink.models import FITTED
@@ -42,6 +42,6 @@ def test_calibrating_saves_every_value_that_the_reader_uses(monkeypatch, tmp_pat
     monkeypatch.setattr(fitting, "MODELS", tmp_path)
     for name, value in FITTED.items():
         monkeypatch.setitem(FITTED, name, value)
-    assert len(list(fitting.calibrate([ANSWERS]))) == 2
+    assert len(list(fitting.calibrate([ANSWERS]))) == len(PARTS)
     saved = json.loads((tmp_path / "calibration.json").read_text())
-    assert saved.keys() == FITTED.keys() == LINK_VALUES.keys() | WORD_VALUES.keys()
+    assert saved.keys() == FITTED.keys() == {name for values, *_ in PARTS.values() for name in values}

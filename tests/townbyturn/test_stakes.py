@@ -11,15 +11,8 @@ DOUBTS = [Doubt(0.1, link) for link in sorted(STROKE)]
 def test_two_faint_roads_that_matter_only_together_are_not_passed_over():
     stakes = weigh_stakes(TownMap(), DOUBTS, lambda town: town.roads == STROKE)
     assert stakes.holds < 0.975
-    assert set(stakes.weights) == set(DOUBTS)
+    assert set(stakes.weights) == {(doubt, True) for doubt in DOUBTS}
 
 
 def test_two_roads_that_may_be_false_are_weighed_apart():
     assert weigh_stakes(TownMap(STROKE), DOUBTS, lambda town: not town.roads).holds == pytest.approx(0.99)
-
-
-@pytest.mark.parametrize(("roads", "holds"), [(STROKE - {DOUBTS[0].link}, 0.75), (STROKE, 0.9)])
-def test_a_doubtful_road_weighs_more_if_it_would_win_a_point_and_no_less_if_it_has_won_one(roads, holds):
-    stakes = weigh_stakes(TownMap(roads), DOUBTS[:1], lambda town: town.roads == STROKE, int)
-    assert stakes.holds == pytest.approx(holds)
-    assert stakes.weights == {DOUBTS[0]: pytest.approx(1 - holds)}
