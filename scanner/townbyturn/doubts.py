@@ -14,7 +14,7 @@ from scanner.townbyturn.rules import CELLS, LINKS, Cell, Landmark, Link, TownMap
 from scanner.townbyturn.rulings import LINK_STATES, LinkState, Rulings
 
 _OPEN = 0.4  # the chance given to the other side of a matter that only the players can settle
-_WAIVED = 0.1  # that they will not count a bare or struck-out word; so it is asked about if likelier than not
+_WAIVED = 0.1  # that they will not count a bare or struck-out word; so a score of 0.6 for either is asked about
 _PLAIN_X, _THE_X = 0.97, 8  # a chance of the CLOSED X; short of it, times the odds that it passed for a cancelling
 _BURNT_OUT = 0.15  # of bare pictures in a landmark's cell and in glare, that have lost their word to it
 _RARER_IN_LIFE = 0.1  # training has a bare or struck-out word in 1 landmark of 25; tables, by a guess, in 1 of 250
