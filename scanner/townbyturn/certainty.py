@@ -15,7 +15,6 @@ from scanner.arrays import Floats
 from scanner.ink.models import FITTED
 from scanner.townbyturn.doubts import Doubt, LinkReading
 from scanner.townbyturn.gaps import likeliest_gap
-from scanner.townbyturn.marks import Marks
 from scanner.townbyturn.network import faintness
 from scanner.townbyturn.rules import Card, Link, Score, TownMap, score
 from scanner.townbyturn.stakes import weigh_stakes
@@ -40,7 +39,7 @@ class Risks(NamedTuple):
     """The odds of each of `KINDS`; the number of links in the gap; and `GAP_MEASURES`."""
 
 
-def _gap(marks: Marks, town: TownMap, card: Card, links: dict[Link, LinkReading]) -> tuple[Doubt | None, list[float]]:
+def _gap(ink: Floats, town: TownMap, card: Card, links: dict[Link, LinkReading]) -> tuple[Doubt | None, list[float]]:
     """A faint pen loses several roads at once, and each alone then seems to change nothing."""
     chances = {link: max(read.road_chance, _LEAST_CHANCE) for link, read in links.items() if not read.ruled}
     if not (gap := likeliest_gap(card.stops, town.roads, chances)):
@@ -48,7 +47,7 @@ def _gap(marks: Marks, town: TownMap, card: Card, links: dict[Link, LinkReading]
     likeliest, *others = (chances[link] for link in gap)
     measures = math.log(likeliest / _USUAL_CHANCE), sum(math.log(other / _USUAL_OTHER) for other in others)
     doubt = Doubt(likeliest, gap[0], cause="hidden" if links[gap[0]].hidden else "")
-    return doubt, [len(gap), *measures, float(faintness(marks.links).max())]
+    return doubt, [len(gap), *measures, float(faintness(ink).max())]
 
 
 def _kind(doubt: Doubt, passes: tuple[bool, ...], outcome: tuple[bool, ...]) -> str:
@@ -58,14 +57,15 @@ def _kind(doubt: Doubt, passes: tuple[bool, ...], outcome: tuple[bool, ...]) -> 
     return KINDS[2 * check + (not passes[check])]
 
 
-def find_risks(marks: Marks, town: TownMap, card: Card, links: dict[Link, LinkReading], doubts: list[Doubt]) -> Risks:
+def find_risks(ink: Floats, town: TownMap, card: Card, links: dict[Link, LinkReading], doubts: list[Doubt]) -> Risks:
+    """`ink` has the chances of `Marks.links`, and zeros for a link that the players ruled is no road."""
     passes = score(town, card).passes
     stakes = weigh_stakes(town, doubts, lambda town: score(town, card).passes)
     weights = {name: defaultdict[Doubt, float](float) for name in (*KINDS, "open")}
     for (doubt, outcome), weight in stakes.weights.items():
         weights[_kind(doubt, passes, outcome)][doubt] += weight
     chances = [sum(weights[name].values()) for name in KINDS]
-    gap, measures = _gap(marks, town, card, links)
+    gap, measures = _gap(ink, town, card, links)
     unweighed = max(1 - stakes.holds - sum(stakes.weights.values()), 0)
     return Risks(weights, unweighed, gap, np.array([*(p / max(1 - p, 1e-3) for p in chances), *measures]))
 

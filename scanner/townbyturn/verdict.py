@@ -9,7 +9,7 @@ from scanner.townbyturn.doubts import LinkReading, find_doubts, likeliest_town, 
 from scanner.townbyturn.evidence import Evidence
 from scanner.townbyturn.identify import Hypothesis, Identifier
 from scanner.townbyturn.pose import POSES, Pose
-from scanner.townbyturn.rules import Card, Cell, Deck, Link, Score, TownMap, printed_deck, score
+from scanner.townbyturn.rules import LINKS, Card, Cell, Deck, Link, Score, TownMap, printed_deck, score
 from scanner.townbyturn.rules.deck import with_cards
 from scanner.townbyturn.rulings import Rulings
 
@@ -88,7 +88,8 @@ def verdict(evidence: Evidence, rulings: Rulings, card: Card | None = None, deck
             card_confidence = 0
     played = best.card
     doubts = find_doubts(evidence, best, links, town, rulings)
-    holds, weights = weigh_risks(risks := find_risks(evidence.marks, town, played, links, doubts))
+    ink = evidence.marks.links * [[rulings.links.get(link, "road") == "road"] for link in LINKS]
+    holds, weights = weigh_risks(risks := find_risks(ink, town, played, links, doubts))
     confidence = best.weight * holds
     if confidence < SURE:
         asked = [asking.about_doubt(doubt, weight, town, played, links) for doubt, weight in weights.items()]

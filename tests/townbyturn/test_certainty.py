@@ -60,6 +60,12 @@ def test_two_roads_that_a_faint_pen_may_have_lost_together_are_asked_about(perfe
     assert judged(perfect, changes, Rulings({one: "none"})).confidence > SURE
 
 
+def test_a_pale_line_that_was_ruled_to_be_no_road_is_no_sign_of_a_faint_pen(perfect):
+    for road in needed(perfect):
+        read = judged(perfect, {road: (0.45, 0.55, 0)}, Rulings({perfect.verdict.pose.seen_link(road): "none"}))
+        assert (read.score.points, read.questions) == (1, ())
+
+
 @pytest.mark.parametrize("cross", [0.1, 1])
 def test_a_cancelled_road_into_the_closed_cell_is_asked_about_if_its_cross_may_be_the_cells_own(perfect, cross):
     link = next(link for link in LINKS if perfect.verdict.card.closed in link)
